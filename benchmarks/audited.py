@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.genetics.intervals import are_parent_averages
-from gpformulas.genetics.pedigree import Floats, Rows
 from gpformulas.studies.audit.compute import Assessment, assess
 from gpformulas.studies.audit.data import AuditData, Tolerances
 
@@ -29,7 +29,7 @@ def audited(columns: Mapping[str, Floats], **known: Any) -> Assessment:
     return assess(AuditData(focal=focal, **usual | known))
 
 
-def seems_genomic(partial: Floats, rows: Rows, parents: Rows) -> bool:
+def seems_genomic(partial: Floats, rows: Positions, parents: Positions) -> bool:
     """As the read step decides it, from everyone's partial EBVs."""
     return not are_parent_averages(partial[rows], *np.append(partial, np.nan)[parents])
 

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from gpformulas.array_types import Positions
 from gpformulas.genetics.intervals import lr_intervals
 from gpformulas.genetics.kinship import Kinship
-from gpformulas.genetics.pedigree import Pedigree, Rows
+from gpformulas.genetics.pedigree import Pedigree
 from timing import Row, best_of
 
 # Both sides are timed from arrays of parents to inbreeding coefficients.
@@ -26,20 +27,24 @@ np.save(sys.argv[2], inbreeding)
 """
 
 
-def herd(animals: int, generations: int, sires: int, overlap: int = 1) -> tuple[Rows, Rows]:
+def herd(
+    animals: int, generations: int, sires: int, overlap: int = 1
+) -> tuple[Positions, Positions]:
     """Random mating. Each parent comes from one of the last `overlap` generations."""
     rng = np.random.default_rng(1)
     size = animals // generations
     born = np.arange(animals) // size
 
-    def parents(low: int, high: int) -> Rows:
+    def parents(low: int, high: int) -> Positions:
         generation = born - rng.integers(1, overlap + 1, animals)
         return np.where(generation < 0, -1, generation * size + rng.integers(low, high, animals))
 
     return parents(0, sires), parents(size // 2, size)
 
 
-def selfed_lines(lines: int, cycles: int, selfings: int, parents: int) -> tuple[Rows, Rows]:
+def selfed_lines(
+    lines: int, cycles: int, selfings: int, parents: int
+) -> tuple[Positions, Positions]:
     """Cycles of one cross among the best lines and several generations of selfing."""
     sire, dam = herd(lines * cycles * (selfings + 1), cycles * (selfings + 1), parents)
     rows = np.arange(len(sire))
@@ -49,7 +54,10 @@ def selfed_lines(lines: int, cycles: int, selfings: int, parents: int) -> tuple[
 
 
 def inbreeding_row(
-    work: str, parents: tuple[Rows, Rows], folder: Path | None, target: float | None = None
+    work: str,
+    parents: tuple[Positions, Positions],
+    folder: Path | None,
+    target: float | None = None,
 ) -> Row:
     """With no folder, the peer is not run."""
     ours = Pedigree(*parents).inbreeding()

@@ -16,7 +16,7 @@ import pandas as pd
 
 from audited import audited, generator, options, print_row, seems_genomic
 from exact_runs import ExactRuns
-from gpformulas.genetics.pedigree import Rows
+from gpformulas.array_types import Positions
 from gpformulas.genetics.simulation import Design, Population, simulate
 from gpformulas.studies.audit.compute import assess, pool
 from gpformulas.studies.audit.data import BaseAnimals, Relatives
@@ -97,7 +97,7 @@ SCENARIOS = [
 ]
 
 
-def focal_rows(scenario: Scenario, population: Population) -> Rows:
+def focal_rows(scenario: Scenario, population: Population) -> Positions:
     youngest = np.flatnonzero(population.generation == population.generation[-1])
     sire = population.sire[youngest]
     return {
@@ -108,13 +108,13 @@ def focal_rows(scenario: Scenario, population: Population) -> Rows:
     }[scenario.focal]
 
 
-def base_rows(scenario: Scenario, population: Population) -> Rows:
+def base_rows(scenario: Scenario, population: Population) -> Positions:
     generation = 0 if scenario.base == "founders" else population.generation[-1] - 1
     rows = np.flatnonzero(population.generation == generation)
     return rows[: {None: 0, "five": 5}.get(scenario.base)]
 
 
-def relatives_of(rows: Rows, scenario: Scenario, population: Population) -> Relatives:
+def relatives_of(rows: Positions, scenario: Scenario, population: Population) -> Relatives:
     if scenario.given == "pedigree":
         return Relatives(population.pedigree, rows)
     if scenario.given == "A":
@@ -125,7 +125,9 @@ def relatives_of(rows: Rows, scenario: Scenario, population: Population) -> Rela
     return Relatives(Z @ Z.T, np.arange(len(rows)))
 
 
-def runs_of(scenario: Scenario, population: Population, wanted: Rows) -> tuple[ExactRuns, Rows]:
+def runs_of(
+    scenario: Scenario, population: Population, wanted: Positions
+) -> tuple[ExactRuns, Positions]:
     """The runs, and how many records there are up to each generation."""
     design, generation = population.design, population.generation
     recorded, young = design.males_recorded | ~population.male, generation == generation[-1]

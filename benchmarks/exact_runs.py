@@ -8,7 +8,7 @@ one factorisation gives any number of replicates.
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
-from gpformulas.genetics.pedigree import Floats, Rows
+from gpformulas.array_types import Floats, Positions
 from gpformulas.genetics.simulation import Population
 
 # A fixed effect is a random one with a vast variance.
@@ -19,7 +19,12 @@ class ExactRuns:
     """Runs on the first so many `records`, which are rows of animals. NaN but for the `wanted`."""
 
     def __init__(
-        self, population: Population, records: Rows, errors: Floats, classes: Rows, wanted: Rows
+        self,
+        population: Population,
+        records: Positions,
+        errors: Floats,
+        classes: Positions,
+        wanted: Positions,
     ) -> None:
         K = relationships(population)
         V = K[np.ix_(records, records)] + VAST * (classes[:, None] == classes)
@@ -43,7 +48,7 @@ class ExactRuns:
             / self.K.diagonal()
         )
 
-    def error_variance(self, animals: Rows) -> float:
+    def error_variance(self, animals: Positions) -> float:
         """The expected variance of true minus whole among some of the wanted animals."""
         K, Z = self.K[np.ix_(animals, animals)], self.Z[:, np.searchsorted(self.wanted, animals)]
         return (K.trace() - K.sum() / len(K) - len(K) * Z.var(axis=1).sum()) / (len(K) - 1)

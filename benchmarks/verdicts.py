@@ -15,7 +15,8 @@ import pandas as pd
 from scipy.linalg import cho_factor, cho_solve
 
 from audited import audited, generator, options, print_row, seems_genomic
-from gpformulas.genetics.pedigree import Floats, Pedigree
+from gpformulas.array_types import Floats
+from gpformulas.genetics.pedigree import Pedigree
 from gpformulas.genetics.simulation import Design, blup, simulate
 from gpformulas.studies.audit.compute import verdicts
 from gpformulas.studies.audit.data import Relatives

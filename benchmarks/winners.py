@@ -16,9 +16,9 @@ from functools import cache
 import numpy as np
 from scipy.sparse.linalg import aslinearoperator
 
+from gpformulas.array_types import Floats
 from gpformulas.genetics.comparing import contest_of_runs, contest_on_phenotypes, overall_winner
 from gpformulas.genetics.kinship import Kinship
-from gpformulas.genetics.pedigree import Floats
 from gpformulas.genetics.simulation import Design, Population, blup, simulate
 from gpformulas.genetics.single_step import SingleStep
 

@@ -1,14 +1,11 @@
 """What a matrix of relationships or correlations must satisfy, allowing for rounding."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gpformulas.array_types import Floats
 from gpformulas.declaring import UNCHECKED, Check, traced_as
-
-Floats = NDArray[np.floating[Any]]
 
 # Transposing a tile of this side stays in the processor's cache.
 _TILE = 256

@@ -4,6 +4,9 @@ import psutil
 
 from gpformulas.errors import InputError
 
+WORKBOOK_CELL = 450
+"""The bytes that each cell takes while a workbook is written."""
+
 
 def require(needed_bytes: float, job: str, advice: str = "Use fewer individuals") -> None:
     """Refuse `job`, a phrase such as "G of 90,000 individuals", if it would not fit in memory."""

@@ -10,10 +10,9 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, get_args
 
-import numpy as np
-from numpy.typing import NDArray
+from gpformulas.array_types import Floats
 
-Array = NDArray[np.float64]
+Array = Floats
 Shape = Literal["number", "vector", "matrix"]
 IntervalKind = Literal["mean", "slope", "covariance", "correlation"]
 Comparison = Callable[[Any, Any], Any]

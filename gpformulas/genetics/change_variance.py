@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.genetics.kinship import Kinship
-from gpformulas.genetics.pedigree import Floats
 
 ROUNDING = 1e-9
 

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 from scipy import linalg
 
 from gpformulas import progress
+from gpformulas.array_types import Floats, Positions
 from gpformulas.genetics.genomic import GenomicBlocks, add_products
-from gpformulas.genetics.matrices import Rows, mirror_lower, submatrix
+from gpformulas.genetics.matrices import mirror_lower, submatrix
 from gpformulas.genetics.reliability import residual_ratio
-from gpformulas.matrices import Floats, spans
+from gpformulas.matrices import spans
 
 # The unknown mean is a random effect with this many times the genetic variance.
 _VAGUE = 1e4
@@ -29,9 +30,9 @@ _MOST_SWAPS = 400
 class Limits:
     """Places in the pool. At most `cap` are chosen from each `group`, those `forced` included."""
 
-    recorded: Rows
-    forced: Rows
-    group: Rows
+    recorded: Positions
+    forced: Positions
+    group: Positions
     cap: int
 
     def allowed(self, chosen: list[int]) -> NDArray[np.bool_]:
@@ -88,7 +89,7 @@ class _Posterior:
         self._explained -= 2 * signed * v * self._w[step]
 
 
-def best_to_record(blocks: GenomicBlocks, h2: float, n: int, limits: Limits) -> Rows:
+def best_to_record(blocks: GenomicBlocks, h2: float, n: int, limits: Limits) -> Positions:
     """n places in the pool, `among`, for the candidates, `across`. The most useful come first."""
     ratio = float(residual_ratio(blocks.among.diagonal().mean(), h2))
     posterior = _Posterior(blocks, ratio, len(limits.recorded) + n + 2 * _MOST_SWAPS + 1)
@@ -143,7 +144,7 @@ def _swap(posterior: _Posterior, chosen: list[int], limits: Limits) -> bool:
     return swapped
 
 
-def at_random(n: int, limits: Limits, rng: np.random.Generator) -> Rows:
+def at_random(n: int, limits: Limits, rng: np.random.Generator) -> Positions:
     """Up to n places drawn under the same limits."""
     free = np.setdiff1d(np.arange(len(limits.group)), np.r_[limits.recorded, limits.forced])
     order = np.r_[limits.forced, rng.permutation(free)]
@@ -154,7 +155,7 @@ def at_random(n: int, limits: Limits, rng: np.random.Generator) -> Rows:
     return np.asarray(order[rank < limits.cap][:n])
 
 
-def growing_reliability(blocks: GenomicBlocks, order: Rows, h2: float) -> Floats:
+def growing_reliability(blocks: GenomicBlocks, order: Positions, h2: float) -> Floats:
     """The candidates' mean reliability with none, the first, the first two ... of `order`.
 
     The mean is unknown. One Cholesky factor holds those of all its leading blocks.

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.genetics.change_variance import ROUNDING
 from gpformulas.genetics.intervals import FEWEST_ANIMALS, t_quantile, variance_along
 from gpformulas.genetics.kinship import Kinship
-from gpformulas.genetics.pedigree import Floats
 
 # A run that changed by a smaller share of its variance was only saved again.
 _LEAST_NEWS = 0.001

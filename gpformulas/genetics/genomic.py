@@ -13,16 +13,17 @@ from numpy.typing import NDArray
 from scipy.linalg import blas
 
 from gpformulas import progress
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError
-from gpformulas.genetics.matrices import Rows, mirror_lower
+from gpformulas.genetics.matrices import mirror_lower
 from gpformulas.inputs import MarkerFilters
-from gpformulas.matrices import Floats, spans
+from gpformulas.matrices import spans
 
 # BLAS runs at full speed on blocks of this many codes (16 MB), if they are not too thin.
 _BLOCK_CODES = 4_000_000
 _THINNEST_BLOCK = 512
 
-Gaps = tuple[Rows, Rows]
+Gaps = tuple[Positions, Positions]
 """The rows and columns of the missing calls."""
 
 
@@ -32,7 +33,7 @@ class Codes(Protocol):
     @property
     def shape(self) -> tuple[int, int]: ...
 
-    def read(self, rows: Rows | slice, markers: Rows | slice) -> Floats:
+    def read(self, rows: Positions | slice, markers: Positions | slice) -> Floats:
         """A new float32 array, with NaN for a missing call."""
 
 
@@ -45,7 +46,10 @@ class Markers:
     """Z, the centred codes. One pass of `scan` finds the frequencies and accounts for the rest."""
 
     def __init__(
-        self, codes: Codes, population: Rows | None = None, filters: MarkerFilters | None = None
+        self,
+        codes: Codes,
+        population: Positions | None = None,
+        filters: MarkerFilters | None = None,
     ) -> None:
         individuals, markers = codes.shape
         self.codes = codes
@@ -74,7 +78,7 @@ class Markers:
                 "so the genotypes say nothing about relationship."
             )
 
-    def rows(self, rows: Rows) -> Floats:
+    def rows(self, rows: Positions) -> Floats:
         """After `scan`: rows of Z, scaled so that their products are elements of G."""
         block = self.codes.read(rows, slice(None))
         block = self._centre(block, _gaps(block), self.population[rows], slice(None))
@@ -117,7 +121,7 @@ class Markers:
             kept &= ~faulty
         self.kept[span] = kept
 
-    def _centre(self, block: Floats, gaps: Gaps, population: Rows, span: slice) -> Floats:
+    def _centre(self, block: Floats, gaps: Gaps, population: Positions, span: slice) -> Floats:
         means = self.means[:, span]
         block -= means if len(means) == 1 else means.T[:, population].T
         block[gaps] = 0
@@ -155,7 +159,9 @@ class GenomicBlocks(NamedTuple):
     own: Floats
 
 
-def genomic_blocks(markers: Markers, rows: Rows, others: Rows | None = None) -> GenomicBlocks:
+def genomic_blocks(
+    markers: Markers, rows: Positions, others: Positions | None = None
+) -> GenomicBlocks:
     """The parts of G, in float32, that concern `rows`. Frequencies come from all individuals."""
     others = rows[:0] if others is None else others
     among = np.zeros((len(rows), len(rows)), np.float32, order="F")
@@ -181,6 +187,6 @@ def genomic_bytes(individuals: int, rows: int, others: int = 0) -> float:
     return 4 * (rows * (rows + others) + 4 * individuals * block_size(individuals))
 
 
-def _take(block: Floats, rows: Rows) -> Floats:
+def _take(block: Floats, rows: Positions) -> Floats:
     everyone = len(rows) == len(block) and (np.diff(rows) == 1).all()
     return block if everyone else block.T.take(rows, axis=1).T

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import chdtri, stdtrit
 
+from gpformulas.array_types import Floats
 from gpformulas.genetics.change_variance import ROUNDING, ChangeVariance
 from gpformulas.genetics.kinship import Kinship
-from gpformulas.genetics.pedigree import Floats
 from gpformulas.parameters import IntervalKind
 
 TAIL = 0.025

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from gpformulas.genetics.pedigree import Floats, Relationships, Rows
+from gpformulas.array_types import Floats, Positions
+from gpformulas.genetics.pedigree import Relationships
 
 EXACT_UP_TO = 600
 RECENT_CROSSES = 2
@@ -22,7 +23,7 @@ class Kinship:
         self,
         matrix: "Floats | Relationships | sparse.dia_array",
         weights: Floats | None = None,
-        strata: Rows | None = None,
+        strata: Positions | None = None,
     ) -> None:
         self.matrix = matrix
         self.diagonal = np.asarray(matrix.diagonal(), dtype=np.float64)
@@ -42,7 +43,7 @@ class Kinship:
     def unrelated(cls, n: int) -> Self:
         return cls(sparse.eye_array(n, format="dia"))
 
-    def within(self, labels: Rows) -> "Kinship":
+    def within(self, labels: Positions) -> "Kinship":
         """The same animals, centred within each label as well."""
         if (key := ("within", labels.tobytes())) not in self._variants:
             crossed = np.unique(labels, return_inverse=True)[1] * self.n + self._strata

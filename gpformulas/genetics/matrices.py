@@ -1,11 +1,9 @@
 """Large symmetric matrices: worked on in tiles and in place, so that none is held twice."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gpformulas.matrices import Floats, lower_tiles, spans
-
-Rows = NDArray[np.intp]
+from gpformulas.array_types import Floats, Positions
+from gpformulas.matrices import lower_tiles, spans
 
 
 def mirror_lower(matrix: Floats) -> None:
@@ -15,7 +13,7 @@ def mirror_lower(matrix: Floats) -> None:
         matrix[columns, rows] = (np.tril(tile) + np.tril(tile, -1).T if rows == columns else tile).T
 
 
-def submatrix(matrix: Floats, rows: Rows, columns: Rows) -> Floats:
+def submatrix(matrix: Floats, rows: Positions, columns: Positions) -> Floats:
     """`matrix[np.ix_(rows, columns)]` of a symmetric matrix, but faster."""
     by_row = matrix.T if matrix.flags.f_contiguous else matrix
     result: Floats = np.empty((len(rows), len(columns)), matrix.dtype)

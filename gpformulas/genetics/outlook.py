@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.genetics.intervals import lr_intervals
 from gpformulas.genetics.kinship import Kinship
-from gpformulas.genetics.pedigree import Floats, Pedigree, Rows
+from gpformulas.genetics.pedigree import Pedigree
 from gpformulas.genetics.simulation import blup
 
 # Small herds need several trials for a typical width. Large ones give much the same each time.
@@ -23,7 +24,11 @@ class Outlook:
 
 
 def likely_margins(
-    pedigree: Pedigree, focal: Rows, before: Floats | Rows, after: Floats | Rows, h2: float
+    pedigree: Pedigree,
+    focal: Positions,
+    before: Floats | Positions,
+    after: Floats | Positions,
+    h2: float,
 ) -> Outlook:
     """From each animal's number of records up to the cut-off, and after it.
 

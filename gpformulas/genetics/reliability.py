@@ -12,10 +12,11 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from gpformulas import progress
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError
 from gpformulas.genetics.genomic import GenomicBlocks, Markers, add_products, block_size
-from gpformulas.genetics.matrices import Rows, mirror_lower, submatrix
-from gpformulas.matrices import Floats, spans
+from gpformulas.genetics.matrices import mirror_lower, submatrix
+from gpformulas.matrices import spans
 
 # A singular G has no inverse at h² = 1, so the limit is approached this closely.
 HIGHEST_H2 = 0.9999
@@ -31,8 +32,8 @@ def residual_ratio(mean_diagonal: Any, h2: Any) -> Floats:
 class PopulationModel:
     """The population number of each individual, and each population's parameters."""
 
-    reference: Rows
-    candidates: Rows
+    reference: Positions
+    candidates: Positions
     h2: Floats
     correlations: Floats
 
@@ -51,7 +52,9 @@ class ByIndividuals:
         self.reference_diagonal: Floats = self._among.diagonal()
 
     @classmethod
-    def from_matrix(cls, matrix: Floats, reference: Rows, candidates: Rows) -> "ByIndividuals":
+    def from_matrix(
+        cls, matrix: Floats, reference: Positions, candidates: Positions
+    ) -> "ByIndividuals":
         among = submatrix(matrix, reference, reference)
         across = submatrix(matrix, candidates, reference)
         return cls(GenomicBlocks(among, across, matrix.diagonal()[candidates]))
@@ -60,21 +63,21 @@ class ByIndividuals:
     def working_bytes(reference: int) -> float:
         return 8 * reference * (reference + 3 * block_size(reference))
 
-    def part(self, reference: Rows, candidates: Rows) -> "ByIndividuals":
+    def part(self, reference: Positions, candidates: Positions) -> "ByIndividuals":
         """The equations of some of the reference and some of the candidates, by their places."""
         own = self.candidate_diagonal[candidates]
         blocks = GenomicBlocks(self.among(reference), self.across(candidates, reference), own)
         return ByIndividuals(blocks)
 
-    def among(self, reference: Rows) -> Floats:
+    def among(self, reference: Positions) -> Floats:
         """G among some of the reference, by their places in it."""
         return submatrix(self._among, reference, reference)
 
-    def across(self, candidates: Rows, reference: Rows) -> Floats:
+    def across(self, candidates: Positions, reference: Positions) -> Floats:
         """G of some candidates with some of the reference."""
         return self._across[candidates].take(reference, axis=1)
 
-    def cross_product(self, reference: Rows) -> Floats:
+    def cross_product(self, reference: Positions) -> Floats:
         """A symmetric matrix with the non-zero eigenvalues of `among(reference)`."""
         return self._among if len(reference) == len(self._among) else self.among(reference)
 
@@ -107,7 +110,7 @@ class _Sums(NamedTuple):
 class ByMarkers:
     """Equations of the order of the markers, from Z′Z. G is never formed."""
 
-    def __init__(self, markers: Markers, reference: Rows, candidates: Rows) -> None:
+    def __init__(self, markers: Markers, reference: Positions, candidates: Positions) -> None:
         """The markers must have been scanned."""
         self._markers, self._reference, self._candidates = markers, reference, candidates
         self._order = int(markers.kept.sum())
@@ -128,18 +131,18 @@ class ByMarkers:
         order = markers * populations
         return 8 * order * (order + 4 * block_size(markers)) + (4 * populations + 16) * markers**2
 
-    def part(self, reference: Rows, candidates: Rows) -> "ByMarkers":
+    def part(self, reference: Positions, candidates: Positions) -> "ByMarkers":
         return ByMarkers(self._markers, self._reference[reference], self._candidates[candidates])
 
-    def among(self, reference: Rows) -> Floats:
+    def among(self, reference: Positions) -> Floats:
         rows = self._markers.rows(self._reference[reference])
         return rows @ rows.T
 
-    def across(self, candidates: Rows, reference: Rows) -> Floats:
+    def across(self, candidates: Positions, reference: Positions) -> Floats:
         rows = self._markers.rows
         return rows(self._candidates[candidates]) @ rows(self._reference[reference]).T
 
-    def cross_product(self, reference: Rows) -> Floats:
+    def cross_product(self, reference: Positions) -> Floats:
         """Z′Z, for the whole of one population's reference."""
         return self._sums[self._population[reference[0]]].products
 
@@ -158,7 +161,7 @@ class ByMarkers:
                 advance(span.stop - span.start)
         return np.clip(1 - unexplained / self.candidate_diagonal, 0, 1)
 
-    def _add_up(self, members: Rows, advance: progress.Advance) -> _Sums:
+    def _add_up(self, members: Positions, advance: progress.Advance) -> _Sums:
         products = np.zeros((self._order, self._order), np.float32, order="F")
         totals = np.zeros(self._order)
         for span in spans(len(members), block_size(self._order)):
@@ -188,7 +191,7 @@ class ByMarkers:
 Equations = ByIndividuals | ByMarkers
 
 
-def _correlated(block: Floats, correlations: Floats, down: Rows, across: Rows) -> Floats:
+def _correlated(block: Floats, correlations: Floats, down: Positions, across: Positions) -> Floats:
     """A float64 copy of a block of G, each element times its genetic correlation."""
     result = block.astype(np.float64, order="C")
     if len(correlations) > 1:
@@ -218,7 +221,7 @@ def _column_squares(matrix: Floats) -> Floats:
     return squares
 
 
-def closest_relatives(equations: Equations, count: int) -> tuple[Rows, Floats]:
+def closest_relatives(equations: Equations, count: int) -> tuple[Positions, Floats]:
     """For each candidate, the places of its nearest reference individuals, and G with them."""
     candidates = np.arange(len(equations.candidate_diagonal))
     reference = np.arange(len(equations.reference_diagonal))
@@ -233,7 +236,7 @@ def closest_relatives(equations: Equations, count: int) -> tuple[Rows, Floats]:
     return places, values
 
 
-def _keep_highest(tile: Floats, offset: int, places: Rows, values: Floats) -> None:
+def _keep_highest(tile: Floats, offset: int, places: Positions, values: Floats) -> None:
     """Merge each row's highest elements into the running best, which is kept in falling order."""
     rows = np.arange(len(tile))
     for _ in range(places.shape[1]):

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import linalg
 
 from gpformulas import progress
-from gpformulas.matrices import Floats
+from gpformulas.array_types import Floats
 
 # Past this order, all the eigenvalues would take minutes.
 LARGEST_EXACT_ORDER = 6000

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator, aslinearoperator, cg
 
-from gpformulas.genetics.pedigree import Floats, Pedigree, Relationships, Rows
+from gpformulas.array_types import Floats, Mask, Positions
+from gpformulas.genetics.pedigree import Pedigree, Relationships
 
-Mask = NDArray[np.bool_]
 Alleles = NDArray[np.int8]
 
 
@@ -43,15 +43,15 @@ class Population:
     """One row for each animal, oldest first. Genotypes count one allele; parents are rows."""
 
     design: Design
-    sire: Rows
-    dam: Rows
+    sire: Positions
+    dam: Positions
     genotypes: Alleles
     founder_frequencies: Floats
     true: Floats
     phenotype: Floats
 
     @property
-    def generation(self) -> Rows:
+    def generation(self) -> Positions:
         return np.arange(len(self.sire)) // self.design.animals
 
     @property
@@ -69,7 +69,7 @@ class Population:
         scaled: Floats = (self.genotypes - 2 * p) / np.sqrt(2 * p @ (1 - p))
         return scaled
 
-    def evaluate(self, recorded: Mask | bool = True, classes: Rows | None = None) -> Floats:
+    def evaluate(self, recorded: Mask | bool = True, classes: Positions | None = None) -> Floats:
         """Everyone's BLUP from the `recorded` animals, with one mean or one for each class."""
         n, h2 = len(self.sire), self.design.h2
         rows = np.flatnonzero(recorded & (self.design.males_recorded | ~self.male))
@@ -85,10 +85,10 @@ class Population:
 
 def blup(
     K: "LinearOperator[np.float64] | Relationships",
-    rows: Rows,
+    rows: Positions,
     records: Floats,
     errors: Floats | float,
-    classes: Rows | None = None,
+    classes: Positions | None = None,
     *,
     tolerance: float = 1e-7,
 ) -> Floats:
@@ -120,7 +120,7 @@ def simulate(design: Design, seed: int) -> Population:
     effects = rng.standard_normal(markers)
     effects /= np.sqrt(2 * p * (1 - p) @ effects**2)
 
-    def generation(sire: Rows, dam: Rows, haplotypes: Alleles) -> Population:
+    def generation(sire: Positions, dam: Positions, haplotypes: Alleles) -> Population:
         genotypes = haplotypes[0] + haplotypes[1]
         true = genotypes @ effects - 2 * p @ effects
         phenotype = true + rng.normal(0, np.sqrt((1 - design.h2) / design.h2), size)
@@ -136,7 +136,7 @@ def simulate(design: Design, seed: int) -> Population:
     return population
 
 
-def _matings(population: Population, rng: np.random.Generator) -> tuple[Rows, Rows]:
+def _matings(population: Population, rng: np.random.Generator) -> tuple[Positions, Positions]:
     """The sire and dam of each animal of the next generation. A dam has one mate."""
     design = population.design
     age = population.generation[-1] - population.generation

@@ -13,15 +13,17 @@ import numpy as np
 from scipy import linalg
 
 from gpformulas import progress
+from gpformulas.array_types import Floats, Positions
 from gpformulas.genetics.genomic import GenomicBlocks, block_size
-from gpformulas.genetics.matrices import Rows
 from gpformulas.genetics.pedigree import Pedigree
-from gpformulas.matrices import Floats, spans
+from gpformulas.matrices import spans
 
 PEDIGREE_SHARE = 0.05
 
 
-def pedigree_blocks(pedigree: Pedigree, rows: Rows, others: Rows | None = None) -> GenomicBlocks:
+def pedigree_blocks(
+    pedigree: Pedigree, rows: Positions, others: Positions | None = None
+) -> GenomicBlocks:
     """A among `rows`, A of `others` with them, and those others' own diagonal."""
     everyone = rows if others is None else np.r_[rows, others]
     related, n = pedigree.among(everyone), len(rows)
@@ -32,7 +34,7 @@ def pedigree_blocks(pedigree: Pedigree, rows: Rows, others: Rows | None = None) 
 class SingleStep:
     """`genotyped` are the pedigree's rows of the individuals in G."""
 
-    def __init__(self, pedigree: Pedigree, genotyped: Rows, G: Floats) -> None:
+    def __init__(self, pedigree: Pedigree, genotyped: Positions, G: Floats) -> None:
         self._pedigree, self._genotyped = pedigree, genotyped
         self._place = np.full(len(pedigree), -1)
         self._place[genotyped] = np.arange(len(genotyped))
@@ -56,7 +58,7 @@ class SingleStep:
     def working_bytes(genotyped: int, rows: int, others: int = 0) -> float:
         return 8 * (3 * genotyped**2 + 3 * genotyped * rows + (rows + others) * (rows + genotyped))
 
-    def blocks(self, rows: Rows, others: Rows | None = None) -> GenomicBlocks:
+    def blocks(self, rows: Positions, others: Positions | None = None) -> GenomicBlocks:
         """H among `rows`, H of `others` with them, and those others' own diagonal."""
         others = rows[:0] if others is None else others
         among, across, own = pedigree_blocks(self._pedigree, rows, others)
@@ -76,7 +78,7 @@ class SingleStep:
                 own[at] += added
         return GenomicBlocks(among, across, own)
 
-    def _regressions(self, rows: Rows) -> Floats:
+    def _regressions(self, rows: Positions) -> Floats:
         """The rows of P′ of those among `rows` that have no genotypes. The rest are unit rows."""
         bare = rows[self._place[rows] < 0]
         if not len(bare):
@@ -85,12 +87,12 @@ class SingleStep:
         solved: Floats = linalg.cho_solve(self._factor, related.T, check_finite=False).T
         return solved
 
-    def _bare(self, rows: Rows, at: slice) -> slice:
+    def _bare(self, rows: Positions, at: slice) -> slice:
         """Where a span of `rows` lies among their regressions."""
         is_bare = self._place[rows] < 0
         return slice(int(is_bare[: at.start].sum()), int(is_bare[: at.stop].sum()))
 
-    def _times(self, matrix: Floats, rows: Rows, regressions: Floats) -> Floats:
+    def _times(self, matrix: Floats, rows: Positions, regressions: Floats) -> Floats:
         """P′·matrix for these rows."""
         place = self._place[rows]
         product = matrix[place]

@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Positions
 from gpformulas.arrays import Inputs, as_array, check_names, prepare, unknown_parameter
 from gpformulas.definition import Argument
 from gpformulas.errors import InputError, PluginError
 from gpformulas.evaluation import Formula
 from gpformulas.parameters import Array, Parameter
-
-Indices = NDArray[np.intp]
 
 MOST_TARGETS = 20_000_000
 FARTHEST = 1e15
@@ -75,7 +74,7 @@ class Curves:
         first = (x == self.grid[0]) & (self.domain.ge is None)
         return first | ((x == self.grid[-1]) & (self.domain.le is None))  # type: ignore[no-any-return]
 
-    def __call__(self, curve: Indices, x: Array) -> Array:
+    def __call__(self, curve: Positions, x: Array) -> Array:
         """Each curve's value at its x, or its row of them. NaN where the formula refuses."""
         curve = curve if x.ndim == 1 else curve[:, None]
         if x.size == 0:
@@ -130,7 +129,7 @@ class Curves:
                 data[argument.name] = data[argument.name].take([element], axis)
         return data
 
-    def _one_by_one(self, curves: Indices, xs: Array) -> Array:
+    def _one_by_one(self, curves: Positions, xs: Array) -> Array:
         """A body that takes whole vectors runs once for each distinct point."""
         sharing = 1 if self.unknown.dims else prod(self.each)
         first_curves = curves.ravel() // sharing * sharing
@@ -149,7 +148,7 @@ class Problem:
     """One row for each value to find. Rows that differ only in their target share a curve."""
 
     curves: Curves
-    curve_of_row: Indices
+    curve_of_row: Positions
     targets: Array
     shape: tuple[int, ...]
     inputs: Inputs

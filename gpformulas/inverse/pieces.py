@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpformulas.inverse.curves import SHARES, Curves, Indices, within
+from gpformulas.array_types import Positions
+from gpformulas.inverse.curves import SHARES, Curves, within
 from gpformulas.matrices import spans
 from gpformulas.parameters import Array
 
@@ -18,7 +19,7 @@ _GOLDEN = (3 - 5**0.5) / 2
 class Pieces(NamedTuple):
     """Each runs from x[0] to x[1]. They are in order of curve, and then of x."""
 
-    curve: Indices
+    curve: Positions
     x: Array
     y: Array
 
@@ -46,11 +47,11 @@ def _surveyed(curves: Curves) -> Iterator[Pieces]:
         yield from _within_narrow_windows(curves, block[hidden])
 
 
-def _blocks(chosen: Indices, points_each: int) -> Iterator[Indices]:
+def _blocks(chosen: Positions, points_each: int) -> Iterator[Positions]:
     return (chosen[span] for span in spans(len(chosen), _POINTS_AT_ONCE // points_each))
 
 
-def _worth_a_look(curves: Curves) -> Indices:
+def _worth_a_look(curves: Curves) -> Positions:
     """The curves whose other numbers are within their bounds."""
     sound = np.ones(curves.scenario_count, bool)
     for argument in curves.formula.arguments:
@@ -59,7 +60,7 @@ def _worth_a_look(curves: Curves) -> Indices:
     return np.flatnonzero(np.repeat(sound, len(curves) // max(1, len(sound))))
 
 
-def _within_narrow_windows(curves: Curves, chosen: Indices) -> Iterator[Pieces]:
+def _within_narrow_windows(curves: Curves, chosen: Positions) -> Iterator[Pieces]:
     """Look closer. A check that ties two parameters often lets the other one's value through."""
     steps = 40 if curves.formula.kind == "closed form" else 4
     grid = curves.grid
@@ -74,7 +75,7 @@ def _within_narrow_windows(curves: Curves, chosen: Indices) -> Iterator[Pieces]:
         yield _within_windows(curves, block, x, curves(block, x))
 
 
-def _within_windows(curves: Curves, curve: Indices, x: Array, y: Array) -> Pieces:
+def _within_windows(curves: Curves, curve: Positions, x: Array, y: Array) -> Pieces:
     """Find the edges of each stretch that the formula accepts, and look at it afresh."""
     changes = np.diff(~np.isnan(y), prepend=False, append=False)
     row, column = np.nonzero(changes)
@@ -88,7 +89,7 @@ def _within_windows(curves: Curves, curve: Indices, x: Array, y: Array) -> Piece
     return _between_turns(curves, curve, x, curves(curve, x))
 
 
-def _edge(curves: Curves, curve: Indices, accepted: Array, refused: Array) -> Array:
+def _edge(curves: Curves, curve: Positions, accepted: Array, refused: Array) -> Array:
     """The last accepted value on the way to a refused one."""
     edge, moving = accepted.copy(), np.flatnonzero(accepted != refused)
     curve, accepted, refused = curve[moving], accepted[moving], refused[moving]
@@ -100,7 +101,7 @@ def _edge(curves: Curves, curve: Indices, accepted: Array, refused: Array) -> Ar
     return edge
 
 
-def _between_turns(curves: Curves, curve: Indices, x: Array, y: Array) -> Pieces:
+def _between_turns(curves: Curves, curve: Positions, x: Array, y: Array) -> Pieces:
     """Cut each row of trial points, whose two ends are accepted, wherever it changes direction."""
     rise, noise = np.diff(y), NOISE * np.abs(y[:, 1:])
     up, down = rise > noise, rise < -noise
@@ -123,7 +124,7 @@ def _between_turns(curves: Curves, curve: Indices, x: Array, y: Array) -> Pieces
 
 
 def _summit(
-    curves: Curves, curve: Indices, around: tuple[Array, Array, Array], y: Array, sign: Array
+    curves: Curves, curve: Positions, around: tuple[Array, Array, Array], y: Array, sign: Array
 ) -> tuple[Array, Array]:
     """Golden-section search for the top of sign·y. A gain within rounding does not move it."""
     low, best, high = around

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpformulas.inverse.curves import Curves, Indices
+from gpformulas.array_types import Positions
+from gpformulas.inverse.curves import Curves
 from gpformulas.inverse.pieces import NOISE, Pieces
 from gpformulas.matrices import spans
 from gpformulas.parameters import Array
@@ -17,7 +18,7 @@ _EPSILON = float(np.finfo(float).eps)
 class Solutions(NamedTuple):
     """Every solution found, in order of row and then of x."""
 
-    row: Indices
+    row: Positions
     x: Array
     level: NDArray[np.bool_]
     """Whether the curve is level there, so that a whole range of values would do."""
@@ -30,7 +31,7 @@ class Solutions(NamedTuple):
         return values
 
 
-def solutions(curves: Curves, pieces: Pieces, curve_of_row: Indices, targets: Array) -> Solutions:
+def solutions(curves: Curves, pieces: Pieces, curve_of_row: Positions, targets: Array) -> Solutions:
     starts = np.searchsorted(pieces.curve, np.arange(len(curves) + 1))
     parts = [Solutions(np.empty(0, np.intp), np.empty(0), np.empty(0, bool))]
     for span in spans(len(targets), _ROWS_AT_ONCE):
@@ -44,7 +45,7 @@ def solutions(curves: Curves, pieces: Pieces, curve_of_row: Indices, targets: Ar
     return Solutions(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _meetings(curves: Curves, pieces: Pieces, row: Indices, target: Array) -> Solutions:
+def _meetings(curves: Curves, pieces: Pieces, row: Positions, target: Array) -> Solutions:
     miss = pieces.y - target
     on_end = (np.abs(miss) <= NOISE * np.abs(target)) & np.isfinite(target)
     x = np.where(on_end[0], pieces.x[0], np.where(on_end[1], pieces.x[1], np.nan))
@@ -65,13 +66,13 @@ def _meetings(curves: Curves, pieces: Pieces, row: Indices, target: Array) -> So
     return Solutions(row[new], x[new], level[new])
 
 
-def _is_level(curves: Curves, curve: Indices, x: Array, target: Array) -> NDArray[np.bool_]:
+def _is_level(curves: Curves, curve: Positions, x: Array, target: Array) -> NDArray[np.bool_]:
     step, noise = 1e-3 * np.maximum(np.abs(x), 1), NOISE * np.abs(target)
     below, above = (np.abs(curves(curve, x + way * step) - target) <= noise for way in (-1, 1))
     return np.logical_or(below, above)
 
 
-def _crossing(curves: Curves, curve: Indices, x: Array, miss: Array, target: Array) -> Array:
+def _crossing(curves: Curves, curve: Positions, x: Array, miss: Array, target: Array) -> Array:
     """The root between two ends that miss on opposite sides, or NaN where the curve jumps."""
     (a, b), (miss_a, miss_b) = x, miss
     # A piece can span thirty powers of ten, so first close in along the grid.
@@ -90,7 +91,11 @@ def _crossing(curves: Curves, curve: Indices, x: Array, miss: Array, target: Arr
 
 
 def _chandrupatla(
-    curves: Curves, curve: Indices, x: tuple[Array, Array], miss: tuple[Array, Array], target: Array
+    curves: Curves,
+    curve: Positions,
+    x: tuple[Array, Array],
+    miss: tuple[Array, Array],
+    target: Array,
 ) -> tuple[Array, Array]:
     """Inverse quadratic steps where they are safe, else halving (10.1016/S0965-9978(96)00051-8)."""
     (a, b), (fa, fb) = x, miss

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from gpformulas.array_types import Floats, Mask
 from gpformulas.errors import InputError, listing
-from gpformulas.readers.array_types import Floats, Mask
 from gpformulas.readers.dates import Dates, as_day, read_dates
 from gpformulas.readers.ids import as_ids, positions
 from gpformulas.readers.strays import find_strays, is_run_of_nines

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError
-from gpformulas.readers.array_types import Floats, Positions
 from gpformulas.readers.ids import numbered
 from gpformulas.readers.tables import MISSING, Column, Table
 

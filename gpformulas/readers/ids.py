@@ -13,9 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Mask, Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.inputs.common import TableOptions
-from gpformulas.readers.array_types import Mask, Positions
 from gpformulas.readers.numeric_ids import as_arrow, sorted_ids
 from gpformulas.readers.tables import ID, Block, Given, Table, fold, read_table
 from gpformulas.readers.tables.table import Spell

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from gpformulas.array_types import Floats, Mask, Positions
 from gpformulas.errors import InputError, listing, option, suggestion
 from gpformulas.inputs.tables import PhenotypesOptions
-from gpformulas.readers.array_types import Floats, Mask, Positions
 from gpformulas.readers.dates import read_dates
 from gpformulas.readers.evidence import keyed_table, record_table, table_of
 from gpformulas.readers.ids import Ids

@@ -9,7 +9,7 @@ import re
 
 import numpy as np
 
-from gpformulas.readers.array_types import Floats, Positions
+from gpformulas.array_types import Floats, Positions
 
 _LEAST_OTHERS = 6
 _TAIL = 20

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gpformulas.array_types import Floats, Mask
 from gpformulas.errors import InputError, counted, listing
-from gpformulas.readers.array_types import Floats, Mask
 from gpformulas.readers.strays import find_strays, is_run_of_nines
 from gpformulas.readers.tables import MISSING, Column, Table
 

@@ -9,11 +9,10 @@ import pandas as pd
 from scipy import sparse
 
 from gpformulas import memory
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.genetics.gblup import Grouping, Records
 from gpformulas.genetics.gblup.records import estimable
-from gpformulas.genetics.matrices import Rows
-from gpformulas.matrices import Floats
 from gpformulas.readers.ids import Ids
 from gpformulas.readers.phenotypes import Phenotypes
 from gpformulas.readers.tables import fold
@@ -56,7 +55,7 @@ class EffectColumns:
         self.in_model = {*map(self._header, alone), *(c for term in self.labels for c in term)}
         self._note_effects()
 
-    def records(self, individual: Rows, value: Floats, rows: Rows) -> Records:
+    def records(self, individual: Positions, value: Floats, rows: Positions) -> Records:
         """The model of these rows of the table."""
         groups = tuple(self.grouping(term, rows) for term in self.random)
         fixed = [self.grouping(term, rows) for term in self.fixed]
@@ -72,7 +71,7 @@ class EffectColumns:
         # In one environment there is nothing to tell it from the genetic value.
         return replace(records, interaction=by) if by and by.levels > 1 else records
 
-    def grouping(self, term: Term, rows: Rows) -> Grouping:
+    def grouping(self, term: Term, rows: Positions) -> Grouping:
         return grouping_of(name_of(term), self.labels[term][rows])
 
     def _header(self, column: str) -> str:

@@ -10,18 +10,18 @@ from typing import Any
 import numpy as np
 
 from gpformulas import memory
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.genetics.genomic import GenomicBlocks, Markers, genomic_blocks, genomic_bytes
-from gpformulas.genetics.matrices import Rows, submatrix
-from gpformulas.genetics.pedigree import Pedigree
+from gpformulas.genetics.matrices import submatrix
 from gpformulas.genetics.single_step import pedigree_blocks
 from gpformulas.inputs import MarkerFilters
-from gpformulas.matrices import Floats
 from gpformulas.readers.genotypes import Genotypes
 from gpformulas.readers.ids import Ids, lookalikes, positions
 from gpformulas.readers.phenotypes import Phenotypes
 from gpformulas.reading import Reading
 from gpformulas.sources import Source
+from gpformulas.studies.pedigrees import pedigree_of
 from gpformulas.studies.relatedness import marker_notes
 from gpformulas.studies.single_step import Combined
 
@@ -47,11 +47,11 @@ class GeneticModel(ABC):
             )
         return blocks
 
-    def _rows(self, ids: Ids) -> Rows:
+    def _rows(self, ids: Ids) -> Positions:
         return positions(ids, self.ids).astype(np.intp)
 
     @abstractmethod
-    def _blocks(self, rows: Rows, others: Rows, notes: list[str]) -> GenomicBlocks: ...
+    def _blocks(self, rows: Positions, others: Positions, notes: list[str]) -> GenomicBlocks: ...
 
 
 class GenomicModel(GeneticModel):
@@ -59,7 +59,7 @@ class GenomicModel(GeneticModel):
         super().__init__("genomic", genotypes.name, genotypes.ids)
         self._genotypes, self._markers = genotypes, Markers(genotypes, filters=filters)
 
-    def _blocks(self, rows: Rows, others: Rows, notes: list[str]) -> GenomicBlocks:
+    def _blocks(self, rows: Positions, others: Positions, notes: list[str]) -> GenomicBlocks:
         needed = genomic_bytes(len(self.ids), len(rows), len(others))
         memory.require(needed, f"G of {counted(len(rows) + len(others), 'individual')}")
         blocks = genomic_blocks(self._markers, rows, others)
@@ -67,11 +67,11 @@ class GenomicModel(GeneticModel):
         notes += marker_notes(self._genotypes, self._markers, np.append(rows, others))
         return blocks
 
-    def markers_in_use(self) -> Rows:
+    def markers_in_use(self) -> Positions:
         """Once its relationships are known."""
         return np.flatnonzero(self._markers.kept)
 
-    def of_panel(self, markers: Rows, ids: Ids) -> Floats:
+    def of_panel(self, markers: Positions, ids: Ids) -> Floats:
         """G among these individuals, from only these markers."""
         whole = self._genotypes
         panel = replace(
@@ -84,9 +84,9 @@ class GenomicModel(GeneticModel):
 
 @dataclass
 class _PedigreeModel(GeneticModel):
-    related: Callable[[Rows, Rows], GenomicBlocks]
+    related: Callable[[Positions, Positions], GenomicBlocks]
 
-    def _blocks(self, rows: Rows, others: Rows, _: list[str]) -> GenomicBlocks:
+    def _blocks(self, rows: Positions, others: Positions, _: list[str]) -> GenomicBlocks:
         return self.related(rows, others)
 
 
@@ -95,7 +95,7 @@ class _SingleStepModel(GeneticModel):
     combined: Combined
     genomic: GenomicModel
 
-    def _blocks(self, rows: Rows, others: Rows, notes: list[str]) -> GenomicBlocks:
+    def _blocks(self, rows: Positions, others: Positions, notes: list[str]) -> GenomicBlocks:
         self.combined.require_room(len(rows), len(others))
         G = self.genomic.relationships(self.genomic.ids, notes).among
         return self.combined.with_genotypes(G).blocks(rows, others)
@@ -105,7 +105,7 @@ class _SingleStepModel(GeneticModel):
 class _MatrixModel(GeneticModel):
     matrix: Floats
 
-    def _blocks(self, rows: Rows, others: Rows, _: list[str]) -> GenomicBlocks:
+    def _blocks(self, rows: Positions, others: Positions, _: list[str]) -> GenomicBlocks:
         among, across = (submatrix(self.matrix, some, rows) for some in (rows, others))
         return GenomicBlocks(among, across, self.matrix.diagonal()[others])
 
@@ -135,7 +135,7 @@ def read_models(reading: Reading) -> list[GeneticModel]:
             _PedigreeModel("pedigree", both.name, both.ids, both.expected),
         ]
     elif parentage is not None:
-        lineage = Pedigree(parentage.sire, parentage.dam, parentage.ids, source=parentage.name)
+        lineage = pedigree_of(parentage)
         related = partial(pedigree_blocks, lineage)
         models.append(_PedigreeModel("pedigree", parentage.name, parentage.ids, related))
     for source in reading.sources("relationships"):

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, listing, option, suggestion
-from gpformulas.genetics.matrices import Rows
 from gpformulas.genetics.reliability import PopulationModel
-from gpformulas.matrices import Floats, is_semidefinite
+from gpformulas.matrices import is_semidefinite
 from gpformulas.options import ByName
 from gpformulas.readers.ids import Ids, as_ids, positions, require_present, require_unique
 from gpformulas.readers.tables import MISSING, Table
@@ -24,7 +24,7 @@ class Populations:
     """`number` is each individual's place in `names`, or one past them if it has none in use."""
 
     names: list[str]
-    number: Rows
+    number: Positions
     notes: list[str]
 
     @classmethod
@@ -32,7 +32,7 @@ class Populations:
         return cls(["all"], np.zeros(individuals, np.intp), [])
 
 
-def read_populations(table: Table, ids: Ids, needed: Rows) -> Populations:
+def read_populations(table: Table, ids: Ids, needed: Positions) -> Populations:
     """The populations of the individuals at `needed`, with any others that belong to them."""
     key = table.id_column()
     others = [name for name in table.columns if name != key]
@@ -55,7 +55,7 @@ def read_populations(table: Table, ids: Ids, needed: Rows) -> Populations:
     return Populations(list(names), number, notes)
 
 
-def _check_sizes(names: list[str], sizes: Rows, place: str) -> list[str]:
+def _check_sizes(names: list[str], sizes: Positions, place: str) -> list[str]:
     described = dict(zip(names, sizes, strict=False))
     if lone := [name for name, size in described.items() if size == 1]:
         raise InputError(
@@ -76,7 +76,7 @@ def model_of(
     return PopulationModel(reference, candidates, heritabilities, correlations)
 
 
-def _heritabilities(h2: ByName[float], names: list[str], with_records: Rows) -> Floats:
+def _heritabilities(h2: ByName[float], names: list[str], with_records: Positions) -> Floats:
     values = np.full(len(names), h2.get("", np.nan))
     for name in h2.names:
         values[_place(name, names, "h2")] = h2[name]

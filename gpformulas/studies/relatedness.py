@@ -1,9 +1,9 @@
 """G for any study, with every marker and missing call accounted for."""
 
 from gpformulas import memory
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, counted, listing
 from gpformulas.genetics.genomic import Markers, genomic_blocks, genomic_bytes
-from gpformulas.genetics.matrices import Rows
 from gpformulas.readers.genotypes import Genotypes
 from gpformulas.readers.relationships import Relationships
 
@@ -16,7 +16,7 @@ _WHY_LEFT_OUT = {
 _POOR_CALL_RATE = 0.8
 
 
-def genomic_matrix(genotypes: Genotypes, markers: Markers, rows: Rows) -> Relationships:
+def genomic_matrix(genotypes: Genotypes, markers: Markers, rows: Positions) -> Relationships:
     """G, in float32, of the individuals at `rows`. Frequencies always come from all."""
     needed = genomic_bytes(len(genotypes.ids), len(rows))
     memory.require(needed, f"G of {counted(len(rows), 'individual')}")
@@ -25,7 +25,7 @@ def genomic_matrix(genotypes: Genotypes, markers: Markers, rows: Rows) -> Relati
     return Relationships(genotypes.name, genotypes.ids[rows], matrix, notes, genotypes.paths)
 
 
-def marker_notes(genotypes: Genotypes, markers: Markers, rows: Rows) -> list[str]:
+def marker_notes(genotypes: Genotypes, markers: Markers, rows: Positions) -> list[str]:
     """After a scan: account for each marker, and refuse any of `rows` that has no calls."""
     used = int(markers.kept.sum())
     call_rates = 1 - markers.missing_calls[rows] / used

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, counted, listing, option
-from gpformulas.genetics.matrices import Rows
 from gpformulas.readers.ids import (
     Ids,
     lookalikes,
@@ -18,8 +18,8 @@ from gpformulas.readers.ids import (
 class Roles:
     """Positions among the individuals of the genotypes or the relationship matrix."""
 
-    reference: Rows
-    candidates: Rows
+    reference: Positions
+    candidates: Positions
     notes: list[str]
 
 
@@ -51,7 +51,7 @@ def assign(ids: Ids, place: str, candidates: Ids, reference: "Ids | None") -> Ro
 
 def _reference_rows(
     ids: Ids, place: str, candidates: Ids, reference: Ids, notes: list[str]
-) -> Rows:
+) -> Positions:
     if len(both := reference[positions(reference, candidates) >= 0]):
         raise InputError(
             f"The reference and the candidates share {counted(len(both), 'individual')}: "

@@ -3,12 +3,11 @@
 import numpy as np
 
 from gpformulas import memory
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, listing
 from gpformulas.genetics.genomic import GenomicBlocks
-from gpformulas.genetics.matrices import Rows
 from gpformulas.genetics.pedigree import Pedigree
 from gpformulas.genetics.single_step import PEDIGREE_SHARE, SingleStep, pedigree_blocks
-from gpformulas.matrices import Floats
 from gpformulas.readers.ids import Ids, lookalikes, positions
 from gpformulas.readers.pedigrees import Parentage
 
@@ -32,7 +31,7 @@ class Combined:
                 f"({listing(absent, 3)}). {doubt}".strip()
             )
         self.ids = parentage.ids.append(absent)
-        self.genotyped: Rows = positions(genotyped, self.ids)
+        self.genotyped: Positions = positions(genotyped, self.ids)
         sire, dam = (
             np.r_[rows, np.full(len(absent), -1)] for rows in (parentage.sire, parentage.dam)
         )
@@ -58,7 +57,7 @@ class Combined:
         needed = SingleStep.working_bytes(len(self.genotyped), rows, others)
         memory.require(needed, f"Single step for {counted(rows + others, 'individual')}")
 
-    def expected(self, rows: Rows, others: Rows | None = None) -> GenomicBlocks:
+    def expected(self, rows: Positions, others: Positions | None = None) -> GenomicBlocks:
         """The relationships without the genotypes."""
         return pedigree_blocks(self._pedigree, rows, others)
 

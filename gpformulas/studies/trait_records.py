@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.genetics.gblup import MOST_CELLS
 from gpformulas.genetics.gblup.cells import cell_keys
 from gpformulas.genetics.gblup.records import Records
-from gpformulas.genetics.matrices import Rows
 from gpformulas.readers.evidence import table_of
 from gpformulas.readers.ids import positions
 from gpformulas.readers.phenotypes import Phenotypes
@@ -32,7 +32,7 @@ class TraitRecords:
 
     name: str
     records: Records
-    rows: Rows
+    rows: Positions
     given_h2: float | None
 
 
@@ -64,17 +64,17 @@ class RecordedTraits:
         gaps = {**self.columns.gaps, **(further_gaps or {})}
         return [self._trait(name, self._usable_rows(name, gaps)) for name in self.phenotypes.traits]
 
-    def _trait(self, name: str, rows: Rows) -> TraitRecords:
+    def _trait(self, name: str, rows: Positions) -> TraitRecords:
         records = self.columns.records(self.individual, self.phenotypes.traits[name], rows)
         self._require_variance(name, records)
         h2 = self.effects.h2.of(name) if self.effects.h2 else None
         return TraitRecords(name, records, rows, h2)
 
-    def by_id(self, individuals: Rows) -> Rows:
+    def by_id(self, individuals: Positions) -> Positions:
         """In the order of their ids, so that no file's order changes a seed's draw."""
         return individuals[self.ids[individuals].argsort()]
 
-    def _usable_rows(self, name: str, gaps: Gaps) -> Rows:
+    def _usable_rows(self, name: str, gaps: Gaps) -> Positions:
         value = self.phenotypes.traits[name]
         reasons = {"with no value": np.isnan(value), "of ids left out": self.individual < 0}
         reasons |= {f"with no {column}": rows for column, rows in gaps.items()}

@@ -8,7 +8,6 @@ from gpformulas.pipeline import report as reports
 from gpformulas.plain import Columns, as_columns, plain
 from gpformulas_excel.layout import Area, Axis, Book, Cells, Chart, Series
 
-_BYTES_PER_CELL = 400
 _ROWS_JUDGED = 200
 
 
@@ -46,7 +45,7 @@ def table_sheet(
     """A sheet that holds one table and nothing else, so that it can be sorted and read back."""
     columns = {header: plain(column) for header, column in as_columns(table).items()}
     cells = sum(map(len, columns.values()))
-    memory.require(_BYTES_PER_CELL * cells, f"A sheet of {cells:,} cells", "Write a .csv file")
+    memory.require(memory.WORKBOOK_CELL * cells, f"A sheet of {cells:,} cells", "Write a .csv file")
     heads = {header: column[:_ROWS_JUDGED] for header, column in columns.items()}
     widths = [
         min(max(12, *(len(x) + 3 for x in [header, *head] if isinstance(x, str))), 70)

@@ -13,11 +13,11 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError
 from gpformulas.genetics.gblup.precision import fastest_type, largest_row_sum
 from gpformulas.genetics.gblup.records import Grouping, Records
-from gpformulas.genetics.matrices import Rows, submatrix
-from gpformulas.matrices import Floats
+from gpformulas.genetics.matrices import submatrix
 
 
 class Covariance(Protocol):
@@ -59,7 +59,7 @@ class _Blocks:
         return float(sum(np.einsum("ij,ij", matrix[at, at], block) for at, block in self.blocks))
 
 
-def cell_keys(records: Records) -> Rows:
+def cell_keys(records: Records) -> Positions:
     """A number for each record's cell, in order of environment and then of individual."""
     environment = records.interaction.level if records.interaction else 0
     return environment * len(records.individuals) + records.owner
@@ -99,7 +99,7 @@ class Cells:
     def __len__(self) -> int:
         return len(self.weight)
 
-    def within_product(self, rows: Rows) -> sparse.csr_array:
+    def within_product(self, rows: Positions) -> sparse.csr_array:
         """The design's products within cells, over these records. They are whole cells."""
         cells, design = np.unique(self.of_record[rows]), self.record_design[rows]
         if len(cells) == len(rows):
@@ -132,7 +132,7 @@ class Cells:
     def _largest_row_sum(self) -> float:
         return largest_row_sum(self.relationships, np.bincount(self.owner).astype(float))
 
-    def penalties(self, variances: Floats, estimable: Rows) -> Floats:
+    def penalties(self, variances: Floats, estimable: Positions) -> Floats:
         """What the design's equations gain on their diagonal.
 
         A fixed effect that the others imply is held at 0 by any penalty, and changes nothing else.

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.genetics.gblup.records import Grouping, Records
-from gpformulas.matrices import Floats
 
 
 @dataclass(frozen=True)

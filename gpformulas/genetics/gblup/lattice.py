@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.polynomial import polynomial
 
-from gpformulas.matrices import Floats
+from gpformulas.array_types import Floats
 
 REACH = 3
 _OFFSETS = np.arange(-REACH, REACH + 1.0)

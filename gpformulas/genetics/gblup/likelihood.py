@@ -13,10 +13,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack
 
+from gpformulas.array_types import Floats
 from gpformulas.genetics.gblup.cells import Cells, cholesky
 from gpformulas.genetics.gblup.training import Training
 from gpformulas.genetics.matrices import mirror_lower
-from gpformulas.matrices import Floats
 
 # Training sets that share one product with W, and the numbers that their equations may hold.
 MOST_IN_BATCH, MOST_NUMBERS = 32, 20_000_000

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.genetics.gblup import spectral
 from gpformulas.genetics.gblup.cells import Cells, cell_keys, effects_design
 from gpformulas.genetics.gblup.estimates import Fit, Variances
@@ -16,8 +17,7 @@ from gpformulas.genetics.gblup.newton import Optimum, maximise
 from gpformulas.genetics.gblup.records import Records
 from gpformulas.genetics.gblup.solved import Solved
 from gpformulas.genetics.gblup.training import Training
-from gpformulas.genetics.matrices import Rows, submatrix
-from gpformulas.matrices import Floats
+from gpformulas.genetics.matrices import submatrix
 
 # LAPACK counts a decomposition's workspace of 2n² numbers in 32 bits.
 MOST_CELLS = 32_000
@@ -42,9 +42,11 @@ class Gblup:
 
     def __init__(self, relationships: Floats, *, rough: bool = False) -> None:
         self.relationships, self._rough = relationships, rough
-        self._last: tuple[Rows, spectral.Spectrum] | None = None
+        self._last: tuple[Positions, spectral.Spectrum] | None = None
 
-    def fit(self, records: Records, tests: Sequence[Rows], h2: float | None = None) -> list[Fit]:
+    def fit(
+        self, records: Records, tests: Sequence[Positions], h2: float | None = None
+    ) -> list[Fit]:
         """For each test set, fit everyone else's records and predict it.
 
         A test set lists rows of the matrix, with or without records.
@@ -58,7 +60,7 @@ class Gblup:
             spectrum = self._spectrum(recorded, spectral.noise_of(records))
             return spectral.Search(records, tests, spectrum, unrecorded, to_recorded).fits(h2)
 
-    def fit_all(self, records: Records, wanted: Rows = NOBODY, h2: float | None = None) -> Fit:
+    def fit_all(self, records: Records, wanted: Positions = NOBODY, h2: float | None = None) -> Fit:
         """Fit all the records, and predict the `wanted` rows, with or without records."""
         with _threads(records):
             return self._by_newton(records, [NOBODY], [wanted], h2)[0]
@@ -82,22 +84,22 @@ class Gblup:
         score = slopes.score[-1] - taken @ slopes.score[free]
         return float(score / np.sqrt(left)) if left > 1e-6 * max(information[-1, -1], 1) else 0.0
 
-    def spread(self, rows: Rows, recorded: Rows) -> float:
+    def spread(self, rows: Positions, recorded: Positions) -> float:
         """The variance to expect among these individuals, for a genetic variance of 1."""
         among = submatrix(self.relationships, rows, rows)
         centred = among.diagonal().sum(dtype=np.float64) - among.sum(dtype=np.float64) / len(rows)
         return float(centred) / (len(rows) - 1) / self.scale(recorded)
 
-    def scale(self, recorded: Rows) -> float:
+    def scale(self, recorded: Positions) -> float:
         """The mean self-relationship of those with records, to which the variances refer."""
         return float(self.relationships.diagonal()[recorded].mean(dtype=np.float64))
 
-    def block(self, rows: Rows, recorded: Rows) -> Floats:
+    def block(self, rows: Positions, recorded: Positions) -> Floats:
         """Relationships to those with records, over their `scale`."""
         block = submatrix(self.relationships, rows, recorded)
         return np.asarray(np.divide(block, self.scale(recorded), dtype=np.float64))
 
-    def _spectrum(self, recorded: Rows, noise: Floats) -> spectral.Spectrum:
+    def _spectrum(self, recorded: Positions, noise: Floats) -> spectral.Spectrum:
         if not (
             self._last
             and np.array_equal(self._last[0], recorded)
@@ -111,7 +113,11 @@ class Gblup:
         return Cells(records, self.block(records.individuals, records.individuals))
 
     def _by_newton(
-        self, records: Records, tests: Sequence[Rows], wanted: Sequence[Rows], h2: float | None
+        self,
+        records: Records,
+        tests: Sequence[Positions],
+        wanted: Sequence[Positions],
+        h2: float | None,
     ) -> list[Fit]:
         trainings = [Training.without(records, test) for test in tests]
         cells = self._cells(records)
@@ -122,7 +128,7 @@ class Gblup:
         optima = maximise(cells, [TrainingCells(cells, each) for each in trainings], tolerances, h2)
         return [self._fit(cells, *each) for each in zip(trainings, optima, wanted, strict=True)]
 
-    def _fit(self, cells: Cells, training: Training, optimum: Optimum, wanted: Rows) -> Fit:
+    def _fit(self, cells: Cells, training: Training, optimum: Optimum, wanted: Positions) -> Fit:
         records, recorded = cells.records, cells.records.individuals
         found = iter(optimum.variances.tolist())
         by_kind = {"permanent": 0.0} | dict(zip(cells.kinds, found, strict=False))
@@ -153,8 +159,8 @@ def _shared(
     relationships: Floats,
     effects: Floats,
     by_cell: Floats,
-    individual: Rows,
-    environment: Rows,
+    individual: Positions,
+    environment: Positions,
     records: Records,
 ) -> Floats:
     """The predicted effects of these records' groups, and of genotype by environment."""

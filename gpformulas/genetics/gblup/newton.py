@@ -13,10 +13,10 @@ from itertools import combinations
 import numpy as np
 
 from gpformulas import progress
+from gpformulas.array_types import Floats
 from gpformulas.genetics.gblup.cells import Cells
 from gpformulas.genetics.gblup.likelihood import Likelihood, Slopes, TrainingCells
 from gpformulas.genetics.gblup.precision import LEAST_SIDE
-from gpformulas.matrices import Floats
 
 # A point is the logs of the variances' ratios to the residual, within these bounds.
 WIDEST_LOG = 12.0

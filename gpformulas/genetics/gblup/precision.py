@@ -6,7 +6,8 @@ factorisation stays in double precision.
 
 import numpy as np
 
-from gpformulas.matrices import Floats, spans
+from gpformulas.array_types import Floats
+from gpformulas.matrices import spans
 
 LEAST_SIDE = 1500
 # Rounding errors of 1e-7 grow at most so many times, and in practice far less.

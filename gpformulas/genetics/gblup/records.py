@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.linalg import lapack
 
-from gpformulas.genetics.matrices import Rows
-from gpformulas.matrices import Floats
+from gpformulas.array_types import Floats, Positions
 
 # A column with less than this share of its sum of squares left by the others adds nothing.
 DEPENDENT = 1e-9
@@ -20,10 +19,10 @@ class Grouping:
     """Each record's level of a column such as litter or trial, numbered from 0."""
 
     name: str
-    level: Rows
+    level: Positions
     levels: int
 
-    def __getitem__(self, rows: Rows | NDArray[np.bool_]) -> "Grouping":
+    def __getitem__(self, rows: Positions | NDArray[np.bool_]) -> "Grouping":
         return Grouping(self.name, self.level[rows], self.levels)
 
     def indicators(self) -> sparse.csr_array:
@@ -42,7 +41,7 @@ class Records:
     genetic effect that follows their relationships.
     """
 
-    individual: Rows
+    individual: Positions
     value: Floats
     weight: Floats
     design: sparse.csr_array
@@ -52,7 +51,7 @@ class Records:
     def __len__(self) -> int:
         return len(self.value)
 
-    def __getitem__(self, rows: Rows | NDArray[np.bool_]) -> "Records":
+    def __getitem__(self, rows: Positions | NDArray[np.bool_]) -> "Records":
         return Records(
             self.individual[rows],
             self.value[rows],
@@ -68,12 +67,12 @@ class Records:
         return bool(self.groups or self.interaction)
 
     @cached_property
-    def individuals(self) -> Rows:
+    def individuals(self) -> Positions:
         """Those with records, in ascending order: the order of every result by individual."""
         return np.unique(self.individual)
 
     @cached_property
-    def owner(self) -> Rows:
+    def owner(self) -> Positions:
         """Each record's place in `individuals`."""
         return np.searchsorted(self.individuals, self.individual)
 
@@ -96,7 +95,7 @@ class Records:
         return np.bincount(self.owner, values * self.weight) / self.total_weight
 
 
-def estimable(cross_product: Floats, sums_of_squares: Floats) -> Rows:
+def estimable(cross_product: Floats, sums_of_squares: Floats) -> Positions:
     """A largest set of independent columns, from X′X. The mean's column is always one of them.
 
     `sums_of_squares` are the columns' over all records, so that a column that is empty in these
@@ -112,7 +111,7 @@ def estimable(cross_product: Floats, sums_of_squares: Floats) -> Rows:
     return np.sort(np.append([0], pivots[:rank])).astype(np.intp)
 
 
-def unestimable(cross_product: Floats, columns: Rows) -> Floats:
+def unestimable(cross_product: Floats, columns: Positions) -> Floats:
     """Directions in which β could move unseen by the records that estimate only `columns`."""
     others = np.delete(np.arange(len(cross_product)), columns)
     directions = np.zeros((len(cross_product), len(others)))

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.linalg import blas
 
+from gpformulas.array_types import Floats
 from gpformulas.genetics.gblup.cells import Cells, cholesky
 from gpformulas.genetics.gblup.estimates import Variances
 from gpformulas.genetics.gblup.likelihood import TrainingCells
 from gpformulas.genetics.gblup.training import Training
-from gpformulas.matrices import Floats
 
 
 class Solved:

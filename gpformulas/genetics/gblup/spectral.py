@@ -12,13 +12,12 @@ import numpy as np
 from scipy.linalg import blas, eigh
 
 from gpformulas import progress
+from gpformulas.array_types import Floats, Positions
 from gpformulas.genetics.gblup.estimates import Fit, Variances
 from gpformulas.genetics.gblup.lattice import minimise
 from gpformulas.genetics.gblup.precision import fastest_type, largest_row_sum
 from gpformulas.genetics.gblup.records import Records
 from gpformulas.genetics.gblup.training import Training
-from gpformulas.genetics.matrices import Rows
-from gpformulas.matrices import Floats
 
 # The search steps through the log of the ratio of variances, in which the likelihood is analytic
 # within π of the real line. Steps of this size give h² to about 1e-5.
@@ -73,9 +72,9 @@ class Search:
     def __init__(
         self,
         records: Records,
-        tests: Sequence[Rows],
+        tests: Sequence[Positions],
         spectrum: Spectrum,
-        unrecorded: Rows,
+        unrecorded: Positions,
         to_recorded: Floats,
     ) -> None:
         self.records, self.tests, self.spectrum = records, tests, spectrum

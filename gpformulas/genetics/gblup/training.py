@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted
 from gpformulas.genetics.gblup.records import Records, estimable, unestimable
-from gpformulas.genetics.matrices import Rows
-from gpformulas.matrices import Floats
 
 # A variance for genes and one for the rest cannot come from fewer.
 LEAST_FREEDOM = 2
@@ -17,15 +16,15 @@ LEAST_FREEDOM = 2
 class Training:
     """What one training set brings, whatever the variances. It holds no held-out phenotype."""
 
-    held_records: Rows
-    columns: Rows  # the fixed effects that it can estimate
+    held_records: Positions
+    columns: Positions  # the fixed effects that it can estimate
     unestimable: Floats
     individuals: int
     level: float  # taken off the phenotypes, so that a large mean costs no digits
     freedom: int
 
     @classmethod
-    def without(cls, records: Records, test: Rows) -> "Training":
+    def without(cls, records: Records, test: Positions) -> "Training":
         out = np.isin(records.individual, test)
         kept = len(records) - int(out.sum())
         individuals = len(records.individuals) - len(np.unique(records.owner[out]))

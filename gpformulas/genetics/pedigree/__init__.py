@@ -12,12 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError
 from gpformulas.genetics.pedigree.inbreeding import inbreeding_of
-from gpformulas.genetics.pedigree.lineage import Floats, Lineage, Rows, numbering
+from gpformulas.genetics.pedigree.lineage import Lineage, numbering
 from gpformulas.matrices import spans
-
-__all__ = ["Floats", "Pedigree", "Relationships", "Rows"]
 
 MOST_GENERATIONS = 1000
 
@@ -55,7 +54,7 @@ class Pedigree:
 class Relationships:
     """The additive relationships among chosen animals, in the order that they were chosen."""
 
-    def __init__(self, lineage: Lineage, rows: Rows) -> None:
+    def __init__(self, lineage: Lineage, rows: Positions) -> None:
         self._lineage, self._rows = lineage, rows
         inbreeding = inbreeding_of(lineage)
         self._mendelian = lineage.mendelian_variances(inbreeding)
@@ -112,11 +111,11 @@ class Relationships:
         return result
 
 
-def _generations(sire: Rows, dam: Rows, names: Any, source: str) -> list[Rows]:
+def _generations(sire: Positions, dam: Positions, names: Any, source: str) -> list[Positions]:
     """The rows of each generation: founders, then those whose parents have all been placed."""
     placed = np.append(np.zeros(len(sire), dtype=bool), True)
     waiting = np.arange(len(sire))
-    generations: list[Rows] = []
+    generations: list[Positions] = []
     while len(waiting):
         ready = placed[sire] & placed[dam]
         if not ready.any():
@@ -135,7 +134,7 @@ def _generations(sire: Rows, dam: Rows, names: Any, source: str) -> list[Rows]:
     return generations
 
 
-def _describe_loop(animals: Rows, parents: Rows, names: Any, source: str) -> str:
+def _describe_loop(animals: Positions, parents: Positions, names: Any, source: str) -> str:
     """Each of `animals` has its parent among them, so following parents must come round."""
     parent_of = dict(zip(animals.tolist(), parents.tolist(), strict=True))
     visited: dict[int, int] = {}

@@ -15,7 +15,8 @@ from functools import cached_property, partial
 import numpy as np
 from scipy import sparse
 
-from gpformulas.genetics.pedigree.lineage import Floats, Lineage, Rows
+from gpformulas.array_types import Floats, Positions
+from gpformulas.genetics.pedigree.lineage import Lineage
 from gpformulas.matrices import spans
 from gpformulas.progress import step
 
@@ -118,7 +119,7 @@ class _Matings:
                     advance(len(sires))
         return inbreeding
 
-    def _core_ancestry(self, dams: Rows) -> tuple[Rows, Rows, Floats]:
+    def _core_ancestry(self, dams: Positions) -> tuple[Positions, Positions, Floats]:
         """Each dam as shares of core animals: half her sire, a quarter her dam's sire, and so on.
 
         What arose outside the core on the way down is shared with no sire.
@@ -148,7 +149,9 @@ class _Columns:
         generations = blocks @ np.arange(len(blocks))
         self.cost = float(_COLUMN_CELL * sires @ core.starts[1:] + _COLUMN_GENERATION * generations)
 
-    def between(self, sires: Rows, whose: Rows, others: Rows, mendelian: Floats) -> Floats:
+    def between(
+        self, sires: Positions, whose: Positions, others: Positions, mendelian: Floats
+    ) -> Floats:
         """The relationship of each of the others to `sires[whose]`."""
         lineage, kept, renumber = self.core.leading_to(np.concatenate([sires, others]))
         columns = np.zeros((len(lineage) + 1, len(sires)))
@@ -170,7 +173,9 @@ class _CommonAncestors:
         visits = np.diff(matings.ends) @ paths[matings.in_core[matings.sires]] + paths.sum()
         self.cost = np.inf if paths.sum() > _MOST_ANCESTORS else _ANCESTOR * float(visits)
 
-    def between(self, sires: Rows, whose: Rows, others: Rows, mendelian: Floats) -> Floats:
+    def between(
+        self, sires: Positions, whose: Positions, others: Positions, mendelian: Floats
+    ) -> Floats:
         """The relationship of each of the others to `sires[whose]`."""
         # The sires' rows of T·d lie end to end, and each other's row is moved over its sire's.
         own = self._shares[sires]
@@ -188,8 +193,8 @@ class _CommonAncestors:
         self._sires[at] = 0
         return relationships
 
-    def _moves(self, rows: sparse.csr_array, whose: Rows) -> Rows:
-        moves: Rows = (whose * (len(self.core) + 1)).astype(rows.indices.dtype)
+    def _moves(self, rows: sparse.csr_array, whose: Positions) -> Positions:
+        moves: Positions = (whose * (len(self.core) + 1)).astype(rows.indices.dtype)
         return np.repeat(moves, np.diff(rows.indptr))
 
     @cached_property

@@ -6,11 +6,9 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-Rows = NDArray[np.intp]
-Floats = NDArray[np.float64]
+from gpformulas.array_types import Floats, Positions
 
 COLUMNS_AT_ONCE = 64
 
@@ -22,9 +20,9 @@ class Lineage:
     Arrays indexed by a parent carry one spare last row, where an unknown parent (-1) lands.
     """
 
-    sire: Rows
-    dam: Rows
-    starts: Rows
+    sire: Positions
+    dam: Positions
+    starts: Positions
 
     def __len__(self) -> int:
         return len(self.sire)
@@ -38,7 +36,7 @@ class Lineage:
         """As many as keep the work array near 64 MB."""
         return max(4, min(COLUMNS_AT_ONCE, 8_000_000 // (len(self) + 1)))
 
-    def leading_to(self, rows: Rows) -> tuple["Lineage", Rows, Rows]:
+    def leading_to(self, rows: Positions) -> tuple["Lineage", Positions, Positions]:
         """These animals and their ancestors: the lineage, its rows here, and our rows there."""
         wanted = np.zeros(len(self) + 1, dtype=bool)
         wanted[rows] = True
@@ -79,7 +77,7 @@ class Lineage:
         return [(rows, offspring[rows], parents[rows]) for rows in self.generations]
 
 
-def numbering(rows: Rows, count: int) -> Rows:
+def numbering(rows: Positions, count: int) -> Positions:
     """For each of `count` rows and the spare one, its position in `rows`, or -1."""
     position = np.full(count + 1, -1)
     position[rows] = np.arange(len(rows))

@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError
-from gpformulas.readers.array_types import Floats
 from gpformulas.readers.genotypes.grid import Spelt
 from gpformulas.readers.genotypes.letters import NO_CALL, Where
 from gpformulas.readers.genotypes.matrix import Copies

@@ -5,9 +5,9 @@ from typing import NoReturn
 
 import numpy as np
 
+from gpformulas.array_types import Floats, Mask, Positions
 from gpformulas.errors import InputError
-from gpformulas.matrices import Floats, spans
-from gpformulas.readers.array_types import Mask, Positions
+from gpformulas.matrices import spans
 from gpformulas.readers.genotypes.matrix import Genotypes
 from gpformulas.readers.genotypes.store import Selection, spread
 

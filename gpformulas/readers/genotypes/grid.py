@@ -17,9 +17,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, counted
 from gpformulas.matrices import spans
-from gpformulas.readers.array_types import Positions
 from gpformulas.readers.genotypes import lines as text_lines
 from gpformulas.readers.tables import EmptyTableError, delimited, read_records
 from gpformulas.readers.tables.frames import from_pandas

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, listing
 from gpformulas.matrices import spans
-from gpformulas.readers.array_types import Positions
 from gpformulas.readers.genotypes.grid import Spelt
 from gpformulas.readers.genotypes.matrix import Copies, Genotypes
 from gpformulas.readers.genotypes.store import Selection

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, counted, listing, option
-from gpformulas.readers.array_types import Positions
 from gpformulas.readers.genotypes.store import Selection
 from gpformulas.readers.ids import Ids, require_unique
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gpformulas.array_types import Mask, Positions
 from gpformulas.errors import InputError, counted, listing
-from gpformulas.readers.array_types import Mask, Positions
 from gpformulas.readers.genotypes.frequencies import Pair, inferred_swaps, require_same_alleles
 from gpformulas.readers.genotypes.matrix import Copies, Genotypes, MarkerMap, left_out_note
 from gpformulas.readers.genotypes.store import Selection

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, listing, suggestion
-from gpformulas.readers.array_types import Positions
 from gpformulas.readers.genotypes.coding import USUAL_NO_CALLS
 from gpformulas.readers.genotypes.grid import Grid, grid_of
 from gpformulas.readers.genotypes.letters import NO_CALL, call_of

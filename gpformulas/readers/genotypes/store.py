@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError
 from gpformulas.matrices import spans
-from gpformulas.readers.array_types import Positions
 
 Selection = Positions | slice
 

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, listing
-from gpformulas.readers.array_types import Positions
 from gpformulas.readers.genotypes import orientation
 from gpformulas.readers.genotypes.coding import Survey, as_numbers, find_coding
 from gpformulas.readers.genotypes.evidence import known_markers, matching, other_ids

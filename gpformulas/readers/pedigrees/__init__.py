@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Mask
 from gpformulas.errors import InputError, counted, listing
 from gpformulas.inputs.solutions import PedigreeOptions
-from gpformulas.readers.array_types import Mask
 from gpformulas.readers.evidence import known_ids, record_table, require_same_spelling, table_of
 from gpformulas.readers.ids import Ids, is_group, lookalikes, positions
 from gpformulas.readers.numeric_ids import sorted_ids

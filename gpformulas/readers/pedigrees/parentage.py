@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gpformulas.readers.array_types import Mask
+from gpformulas.array_types import Mask
 from gpformulas.readers.ids import Ids
 
 

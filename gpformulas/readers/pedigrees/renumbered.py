@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError
-from gpformulas.readers.array_types import Floats
 from gpformulas.readers.ids import require_unique
 from gpformulas.readers.pedigrees.parentage import Parentage
 from gpformulas.readers.tables import Table

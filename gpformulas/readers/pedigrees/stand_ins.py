@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gpformulas.readers.array_types import Mask, Positions
+from gpformulas.array_types import Mask, Positions
 from gpformulas.readers.ids import Ids, numbered
 from gpformulas.readers.numeric_ids import sorted_ids
 from gpformulas.readers.pedigrees.parentage import Parentage

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from gpformulas import memory, progress
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError
-from gpformulas.matrices import Floats, asymmetric_at, indefinite_at
+from gpformulas.matrices import asymmetric_at, indefinite_at
 from gpformulas.readers.genotypes.store import spread
 from gpformulas.readers.relationships.layouts import TASSEL, Relationships
 from gpformulas.sources import Source

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError
-from gpformulas.readers.array_types import Floats
 from gpformulas.readers.solutions.run import Solutions
 from gpformulas.readers.tables import Table
 from gpformulas.readers.values import ALL, Codes, Measured, check_values

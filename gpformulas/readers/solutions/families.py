@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError
 from gpformulas.inputs.solutions import PedigreeOptions, RunOptions
-from gpformulas.readers.array_types import Floats
 from gpformulas.readers.ids import positions
 from gpformulas.readers.numeric_ids import sorted_ids
 from gpformulas.readers.pedigrees import Parentage

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, listing
 from gpformulas.inputs.solutions import RunOptions
-from gpformulas.readers.array_types import Floats, Positions
 from gpformulas.readers.evidence import table_of
 from gpformulas.readers.ids import Ids, positions, require_unique
 from gpformulas.readers.solutions.run import Solutions

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError
-from gpformulas.readers.array_types import Floats
 from gpformulas.readers.ids import positions
 from gpformulas.readers.solutions.families import require_own_ids
 from gpformulas.readers.solutions.file import RunFile

@@ -3,18 +3,16 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Floats, Mask
 from gpformulas.errors import InputError, listing, option
-from gpformulas.readers.array_types import Floats, Mask
 from gpformulas.readers.ids import Ids
 from gpformulas.readers.tables import Table
-
-Number = TypeVar("Number", np.float64, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +63,7 @@ class Solutions:
         if not group.any():
             return self
 
-        def kept(columns: dict[str, NDArray[Number]]) -> dict[str, NDArray[Number]]:
+        def kept(columns: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
             return {label: column[~group] for label, column in columns.items()}
 
         return replace(

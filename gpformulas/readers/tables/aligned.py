@@ -5,8 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Positions
 from gpformulas.matrices import spans
-from gpformulas.readers.array_types import Positions
 
 _BLANK = ord(" ")
 _ROWS_AT_ONCE = 1 << 15

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Mask
 from gpformulas.errors import InputError, counted
-from gpformulas.readers.array_types import Mask
 from gpformulas.readers.tables.heading import Heading, Record, Row, find_heading, usual_width
 from gpformulas.readers.tables.table import EmptyTableError, Spell, Table
 from gpformulas.readers.tables.words import fold

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError, counted
-from gpformulas.readers.array_types import Floats
 from gpformulas.readers.tables.heading import shape
 from gpformulas.readers.tables.numbers import is_number
 from gpformulas.readers.tables.table import Table

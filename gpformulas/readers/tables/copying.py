@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
-from gpformulas.readers.array_types import Mask, Positions
+from gpformulas.array_types import Mask, Positions
 from gpformulas.readers.tables.closing import CLOSING
 from gpformulas.readers.tables.delimited import BLANKS
 from gpformulas.readers.tables.table import Table

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gpformulas.readers.array_types import Floats
+from gpformulas.array_types import Floats
 
 _EXPONENT = r"([eEdD][-+]?[0-9]+)?"
 _POINT = rf"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+){_EXPONENT}$"

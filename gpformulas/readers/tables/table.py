@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError, counted, listing, option, suggestion
 from gpformulas.inputs.common import TableOptions
-from gpformulas.readers.array_types import Floats
 from gpformulas.readers.tables import numbers
 from gpformulas.readers.tables.words import DAM, ID, MISSING, ROW_NUMBERS, SIRE, fold
 

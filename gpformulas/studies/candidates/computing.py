@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gpformulas import memory
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.genetics.genomic import Markers, genomic_blocks, genomic_bytes
 from gpformulas.genetics.reliability import (
@@ -17,7 +18,6 @@ from gpformulas.genetics.reliability import (
     closest_relatives,
 )
 from gpformulas.inputs import MarkerFilters
-from gpformulas.matrices import Floats
 from gpformulas.readers.genotypes import Genotypes
 from gpformulas.readers.ids import Ids
 from gpformulas.readers.relationships import Relationships

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted
 from gpformulas.genetics import segments
-from gpformulas.genetics.matrices import Rows, submatrix
-from gpformulas.genetics.pedigree import Pedigree
+from gpformulas.genetics.matrices import submatrix
 from gpformulas.genetics.reliability import Equations, PopulationModel
-from gpformulas.matrices import Floats
 from gpformulas.readers.ids import Ids, lookalikes, positions
 from gpformulas.readers.pedigrees import Parentage
 from gpformulas.readers.relationships import Relationships
 from gpformulas.registry import formulas
+from gpformulas.studies.pedigrees import pedigree_of
 from gpformulas.studies.population_formulas import population_formulas
 
 FITTED = "Fitted to the reliabilities"
@@ -40,18 +40,18 @@ class Estimate(NamedTuple):
 class Expected:
     """A, the relationships that a pedigree leads one to expect. A row is -1 where it has none."""
 
-    reference: Rows
-    candidates: Rows
-    among: Callable[[Rows], Floats]
+    reference: Positions
+    candidates: Positions
+    among: Callable[[Positions], Floats]
     notes: list[str]
 
 
 def expected_from(found: Parentage | Relationships, reference: Ids, candidates: Ids) -> Expected:
     """From a pedigree or from its relationship matrix."""
     if isinstance(found, Parentage):
-        lineage = Pedigree(found.sire, found.dam, found.ids, source=found.name)
+        lineage = pedigree_of(found)
 
-    def among(rows: Rows) -> Floats:
+    def among(rows: Positions) -> Floats:
         if isinstance(found, Relationships):
             return submatrix(found.matrix, rows, rows)
         return lineage.among(rows).dense()
@@ -108,7 +108,7 @@ def estimates(
             yield Estimate(name, names[target], ACROSS, segments.from_variance(deviations), pairs)
 
 
-def _sample(places: Rows, pedigree_rows: Rows | None) -> Rows:
+def _sample(places: Positions, pedigree_rows: Positions | None) -> Positions:
     if pedigree_rows is not None:
         places = places[pedigree_rows[places] >= 0]
     if len(places) <= SAMPLE:
@@ -116,7 +116,7 @@ def _sample(places: Rows, pedigree_rows: Rows | None) -> Rows:
     return np.sort(np.random.default_rng(0).choice(places, SAMPLE, replace=False))
 
 
-def _within(equations: Equations, reference: Rows, expected: Expected | None) -> Floats:
+def _within(equations: Equations, reference: Positions, expected: Expected | None) -> Floats:
     if len(reference) < 2:
         return np.empty(0)
     deviations = _per_mean_diagonal(equations.among(reference))
@@ -126,7 +126,7 @@ def _within(equations: Equations, reference: Rows, expected: Expected | None) ->
 
 
 def _across(
-    equations: Equations, candidates: Rows, reference: Rows, expected: Expected | None
+    equations: Equations, candidates: Positions, reference: Positions, expected: Expected | None
 ) -> Floats:
     if not len(candidates) or not len(reference):
         return np.empty(0)

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from gpformulas import memory, progress
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.genetics.choosing import Limits, at_random, best_to_record, growing_reliability
 from gpformulas.genetics.genomic import GenomicBlocks
-from gpformulas.genetics.matrices import Rows
-from gpformulas.matrices import Floats
 from gpformulas.pipeline.report import Chart, Report
 from gpformulas.plain import Columns
 from gpformulas.readers.ids import Ids, positions, require_present, spelt_alike
@@ -166,7 +165,7 @@ def _blocks(model: GeneticModel, ids: Ids, choice: Choice, notes: list[str]) -> 
     job = f"Choosing {choice.n:,} of {len(ids):,}"
     memory.require(12 * len(everyone) ** 2 + 16 * steps, job, "Narrow the pool")
     matrix = model.relationships(everyone, notes).among
-    rows: Rows = positions(choice.candidates, everyone)
+    rows: Positions = positions(choice.candidates, everyone)
     if len(average := choice.candidates[matrix.diagonal()[rows] <= 0]):
         raise InputError(f"{listing(average)} have no genetic variance. Leave them out.")
     return GenomicBlocks(

@@ -6,10 +6,9 @@ from itertools import repeat
 
 import numpy as np
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, option
 from gpformulas.genetics.gblup import Fit, Gblup, Variances
-from gpformulas.genetics.matrices import Rows
-from gpformulas.matrices import Floats
 from gpformulas.studies.crossval import outcomes
 from gpformulas.studies.crossval.external import Predictions
 from gpformulas.studies.crossval.outcomes import ALL_RECORDS, FAMILY_MEAN, Outcome
@@ -47,7 +46,7 @@ class Comparison:
                 for s in trait.splits
             ]
 
-    def retested(self, model: Gblup, allowed: Rows | None = None) -> dict[str, float]:
+    def retested(self, model: Gblup, allowed: Positions | None = None) -> dict[str, float]:
         """`scores` with other relationships, or with fewer individuals to train on."""
         trait = self.trait
         splits = [split for split in trait.splits if split.kind == trait.kinds[0]]

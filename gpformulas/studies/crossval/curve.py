@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from gpformulas import progress
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError
 from gpformulas.genetics.gblup import Gblup
-from gpformulas.genetics.matrices import Rows
 from gpformulas.studies.crossval.comparison import Comparison
 from gpformulas.studies.forecast import Forecast, fit_me, from_learning_curve
 
@@ -71,7 +71,9 @@ def learning_curve(
     return Curve(name, h2, observed, forecast, sizes)
 
 
-def smaller_points(comparison: Comparison, model: Gblup, order: Rows) -> list[dict[str, float]]:
+def smaller_points(
+    comparison: Comparison, model: Gblup, order: Positions
+) -> list[dict[str, float]]:
     """`order` is a random order of the individuals, to sample from."""
     points = []
     with progress.step(f"Learning curve of {comparison.trait.name}", len(SAMPLES)) as advance:
@@ -83,7 +85,7 @@ def smaller_points(comparison: Comparison, model: Gblup, order: Rows) -> list[di
     return points
 
 
-def _mean(comparison: Comparison, model: Gblup, samples: Rows) -> dict[str, float]:
+def _mean(comparison: Comparison, model: Gblup, samples: Positions) -> dict[str, float]:
     """The samples' mean; nothing if any is too small for the fixed effects or the first years."""
     try:
         points = [comparison.retested(model, sample) for sample in samples]

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.genetics.gblup import Fit
-from gpformulas.genetics.matrices import Rows
 from gpformulas.inputs.solutions import RunOptions
-from gpformulas.matrices import Floats
 from gpformulas.readers import solutions
 from gpformulas.readers.evidence import keyed_table, table_of
 from gpformulas.readers.ids import Ids, lookalikes, positions, require_unique
@@ -38,7 +37,7 @@ class Predictions:
 
     name: str
     source: str
-    individual: Rows  # among those in the study, or -1
+    individual: Positions  # among those in the study, or -1
     values: dict[str, Floats]
     labels: "Ids | None"
 
@@ -93,7 +92,7 @@ class Predictions:
         )
         return genetic
 
-    def _rows(self, trait: Trait) -> Rows:
+    def _rows(self, trait: Trait) -> Positions:
         recorded = np.isin(self.individual, trait.records.individuals)
         rows = np.flatnonzero(recorded & ~np.isnan(self.values[trait.name]))
         if len(rows) < 3:

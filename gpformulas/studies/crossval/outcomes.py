@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.genetics.gblup import Fit, Gblup, Records
-from gpformulas.genetics.matrices import Rows
-from gpformulas.matrices import Floats
 from gpformulas.studies.crossval.scheme import NEW_LINES
 from gpformulas.studies.crossval.splits import Split
 
@@ -24,7 +23,7 @@ class Outcome:
     """One model on one split. `observed` is each individual's mean corrected phenotype."""
 
     split: int | str
-    individuals: Rows
+    individuals: Positions
     observed: Floats
     predicted: Floats
     trained_on: int  # individuals
@@ -39,7 +38,7 @@ def fit_splits(
     records: Records,
     splits: Sequence[Split],
     h2: float | None,
-    allowed: Rows | None = None,
+    allowed: Positions | None = None,
 ) -> list[Fit]:
     """Each split's fit, to the `allowed` individuals only if they are given."""
     usable = np.isin(records.individual, records.individuals if allowed is None else allowed)
@@ -91,7 +90,7 @@ def _within(unknown: Floats, test: Records, pairs: Floats) -> tuple[Records, Flo
     return test[informative], pairs[informative]
 
 
-def family_means(records: Records, split: Split, fit: Fit, families: Rows) -> Floats:
+def family_means(records: Records, split: Split, fit: Fit, families: Positions) -> Floats:
     """The baseline: a family's mean corrected phenotype in training, or 0 if it has none."""
     training = records[split.training(records)]
     if not len(training):

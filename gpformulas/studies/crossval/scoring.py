@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import counted
-from gpformulas.genetics.matrices import Rows
-from gpformulas.matrices import Floats
 from gpformulas.parameters import Observed, Predicted
 from gpformulas.registry import formulas
 from gpformulas.studies.binding import Bound
@@ -65,7 +64,7 @@ class Scorer:
     Accuracy is then cov(û, y)/(sd(û)·σ), which holds whatever noise the corrections leave in y.
     """
 
-    def __init__(self, h2: float | None, families: Rows | None = None) -> None:
+    def __init__(self, h2: float | None, families: Positions | None = None) -> None:
         self.h2, self.families = h2, families
         self.statistics = statistics()
         self.accuracy = formulas.get(ACCURACY)

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.genetics.gblup.records import Records
-from gpformulas.genetics.matrices import Rows
 from gpformulas.readers.ids import Ids
 from gpformulas.studies.crossval.scheme import (
     LEAVE_ONE_OUT,
@@ -33,7 +33,7 @@ class Split:
     """
 
     name: int | str
-    test: Rows
+    test: Positions
     trains: NDArray[np.bool_] | None = None
     scored: NDArray[np.bool_] | None = None
     kind: str = NEW_LINES
@@ -42,7 +42,7 @@ class Split:
         return ~np.isin(records.individual, self.test) if self.trains is None else self.trains
 
 
-def draw(scheme: Scheme, individuals: Rows) -> list[Split]:
+def draw(scheme: Scheme, individuals: Positions) -> list[Split]:
     """The splits of a scheme that needs no column."""
     count, folds, rng = len(individuals), scheme.count, np.random.default_rng(scheme.seed)
     if scheme.leaves_one_out or (scheme.folds and folds == count):
@@ -62,10 +62,10 @@ def draw(scheme: Scheme, individuals: Rows) -> list[Split]:
     return [Split(number, np.sort(test)) for number, test in enumerate(tests, 1)]
 
 
-def by_label(individuals: Rows, labels: Ids) -> list[Split]:
+def by_label(individuals: Positions, labels: Ids) -> list[Split]:
     """A split for each label, of the individuals that stand beside it."""
     groups = pd.Series(individuals).groupby(labels.to_numpy()).unique()
-    named: dict[Any, Rows] = dict(zip(_names(groups.index), groups, strict=True))
+    named: dict[Any, Positions] = dict(zip(_names(groups.index), groups, strict=True))
     return [Split(name, np.sort(named[name])) for name in sorted(named)]
 
 

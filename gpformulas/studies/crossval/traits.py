@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.genetics.gblup import Grouping
-from gpformulas.genetics.matrices import Rows
 from gpformulas.readers.ids import Ids, positions
 from gpformulas.readers.tables import fold
 from gpformulas.readers.tables.words import DAM, SIRE
@@ -31,7 +31,7 @@ class Trait(TraitRecords):
     """`families` has a code for each individual, -1 where unknown."""
 
     splits: list[Split]
-    families: Rows | None
+    families: Positions | None
     environment: Grouping | None
 
     @property
@@ -56,7 +56,7 @@ def split_traits(recorded: RecordedTraits, scheme: Scheme, family: str | None) -
 
 
 def with_splits(
-    recorded: RecordedTraits, trait: TraitRecords, scheme: Scheme, families: Rows | None = None
+    recorded: RecordedTraits, trait: TraitRecords, scheme: Scheme, families: Positions | None = None
 ) -> Trait:
     drawn, environment = _splits(recorded, trait, scheme), None
     if (left := len(trait.records.individuals) - max(len(s.test) for s in drawn)) < LEAST_LEFT:
@@ -119,7 +119,7 @@ def _splits(recorded: RecordedTraits, trait: TraitRecords, scheme: Scheme) -> li
     return trials.around_checks(records, labels, is_check)
 
 
-def _families(recorded: RecordedTraits, column: str) -> Rows:
+def _families(recorded: RecordedTraits, column: str) -> Positions:
     labels = recorded.phenotypes.labels(column)
     # The offspring of unknown parents are no family.
     gaps = ["", "0"] if fold(column) in (*SIRE, *DAM) else [""]
@@ -136,7 +136,7 @@ def _families(recorded: RecordedTraits, column: str) -> Rows:
 
 
 def _require_one_label(
-    recorded: RecordedTraits, column: str, labels: Ids, rows: Rows, advice: str
+    recorded: RecordedTraits, column: str, labels: Ids, rows: Positions, advice: str
 ) -> None:
     ids, table = recorded.phenotypes.ids[rows], recorded.table
     first = positions(ids, ids)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Positions
 from gpformulas.genetics.gblup import Records
-from gpformulas.genetics.matrices import Rows
 from gpformulas.readers.ids import Ids
 from gpformulas.studies.crossval.scheme import NEW_ENVIRONMENT, SPARSE_TESTING, USUAL_FOLDS, Scheme
 from gpformulas.studies.crossval.splits import LEAST_TRAINING, Split, by_label
@@ -27,7 +27,9 @@ def new_environments(records: Records, labels: Ids, seed: int) -> list[Split]:
     return splits if len(splits) > 1 else []
 
 
-def sparse_testing(records: Records, environment: Rows, order: Rows, scheme: Scheme) -> list[Split]:
+def sparse_testing(
+    records: Records, environment: Positions, order: Positions, scheme: Scheme
+) -> list[Split]:
     """Each line loses one environment at a time, or a few if it has more than there are folds.
 
     `order` gives each individual's place among the ids, so that no file's order changes the draw.

@@ -19,7 +19,6 @@ from gpformulas.studies.relatedness import genomic_matrix
 from gpformulas.studies.roles import assign
 
 MOST_IN_A_WORKBOOK = 3000
-_BYTES_PER_CELL = 450
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ def _require_room(individuals: int) -> None:
             f"A workbook holds G of up to {MOST_IN_A_WORKBOOK:,} individuals, "
             f"but there are {individuals:,}. {advice}."
         )
-    memory.require(_BYTES_PER_CELL * individuals**2, "A workbook of G", advice)
+    memory.require(memory.WORKBOOK_CELL * individuals**2, "A workbook of G", advice)
 
 
 def relationship_matrix(job: Job, filters: MarkerFilters) -> MatrixReport:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.csv_files import check_csv_text
 from gpformulas.errors import InputError
-from gpformulas.matrices import Floats
 from gpformulas.pipeline.report import Report, Writer
 from gpformulas.plain import Columns
 from gpformulas.studies.grm import files_of

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from gpformulas import progress
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError
 from gpformulas.genetics.gblup import Gblup, Variances
 from gpformulas.genetics.genomic import GenomicBlocks, block_size
-from gpformulas.matrices import Floats, spans
+from gpformulas.matrices import spans
 from gpformulas.options import ByName
 from gpformulas.readers.ids import positions
 from gpformulas.studies.crossval.comparison import Comparison

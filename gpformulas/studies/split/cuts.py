@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from gpformulas.errors import InputError, listing, option
 from gpformulas.genetics.outlook import Outlook, likely_margins
-from gpformulas.genetics.pedigree import Pedigree
 from gpformulas.readers.ids import Ids, lookalikes, numbered, positions
 from gpformulas.readers.pedigrees import Parentage
+from gpformulas.studies.pedigrees import pedigree_of
 from gpformulas.studies.split import FocalRule
 from gpformulas.studies.split.records import DatedRecords
 
@@ -82,7 +82,7 @@ class _Family:
                 + (lookalikes(recorded, self.ids) or f"Name their column with {option('id')}.")
             )
         self._parents = {"sires": parentage.sire, "dams": parentage.dam}
-        self._pedigree = Pedigree(parentage.sire, parentage.dam, self.ids, parentage.name)
+        self._pedigree = pedigree_of(parentage)
 
     def offspring(self, kind: str, counted: NDArray[np.bool_]) -> Counts:
         parents = self._parents[kind][self.rows[counted & (self.rows >= 0)]]

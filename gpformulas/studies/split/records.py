@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gpformulas.array_types import Mask
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.readers.dates import Day, as_day, read_dates
 from gpformulas.readers.id_column import id_candidates
@@ -15,8 +15,6 @@ from gpformulas.readers.tables import Table
 from gpformulas.readers.tables.copying import Copier
 from gpformulas.readers.values import ALL
 from gpformulas.reading import Reading
-
-Mask = NDArray[np.bool_]
 
 MOST_CUTOFFS = 50
 

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from gpformulas.array_types import Mask
 from gpformulas.errors import counted, option
 from gpformulas.pipeline.report import Report, Writer
 from gpformulas.plain import Columns
 from gpformulas.readers.ids import Ids
 from gpformulas.studies.split import FocalRule
 from gpformulas.studies.split.cuts import ASSUMED_RELIABILITY, Cut
-from gpformulas.studies.split.records import DatedRecords, Mask
+from gpformulas.studies.split.records import DatedRecords
 
 # The half-widths at which a correct evaluation usually gets a verdict, at the default tolerances.
 _ENOUGH = {"slope": 0.09, "bias": 0.12}

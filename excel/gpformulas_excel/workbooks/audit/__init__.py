@@ -21,7 +21,6 @@ from gpformulas_excel.workbooks.audit import (
 )
 from gpformulas_excel.workbooks.audit.printing import print_at_most
 
-_BYTES_PER_CELL = 400
 _METHOD = "The LR method: Legarra and Reverter 2018, doi:10.1186/s12711-018-0426-6"
 _ON_THE_SETTINGS = (
     "A new column adds a trait or a cut-off. Changing a variance or heritability that is filled "
@@ -32,7 +31,7 @@ _ON_THE_SETTINGS = (
 def fill(book: Book, report: AuditReport) -> None:
     assessments, path = report.assessments, report.provenance.path
     cells = sum(data.cell_count(each) for each in assessments if fits_a_sheet(each.data))
-    memory.require(_BYTES_PER_CELL * cells, f"A workbook of {cells:,} cells")
+    memory.require(memory.WORKBOOK_CELL * cells, f"A workbook of {cells:,} cells")
     labels = [title(each.data) for each in assessments]
 
     front = verdict.FrontPage(book, report)

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Floats, Positions
 from gpformulas.genetics.intervals import Base, Intervals, Reliabilities, lr_intervals
 from gpformulas.genetics.kinship import Kinship
-from gpformulas.genetics.pedigree import Floats, Rows
 from gpformulas.studies.audit.data import AuditData
 
 # One run saved twice, with other rounding, would otherwise pass every check.
@@ -29,7 +29,7 @@ class Sample:
 
     data: AuditData
     chosen: NDArray[np.bool_]
-    strata: tuple[Rows, ...] = ()
+    strata: tuple[Positions, ...] = ()
     is_group: bool = False
     _intervals: dict[str, Intervals] = field(default_factory=dict, init=False, repr=False)
     _subsets: dict[bytes, "Sample"] = field(default_factory=dict, init=False, repr=False)
@@ -46,7 +46,7 @@ class Sample:
     def is_plain(self) -> bool:
         return self.data.weights is None and not self.strata
 
-    def within(self, labels: Rows) -> "Sample":
+    def within(self, labels: Positions) -> "Sample":
         return replace(self, strata=(*self.strata, labels))
 
     def having(self, columns: Iterable[str]) -> "Sample":

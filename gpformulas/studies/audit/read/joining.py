@@ -5,18 +5,15 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from gpformulas.array_types import Mask, Positions
 from gpformulas.errors import InputError, counted, listing, option
-from gpformulas.genetics.pedigree import Rows
 from gpformulas.parameters import Array
 from gpformulas.readers.ids import Ids, lookalikes, positions
 from gpformulas.studies.audit.data import Counts
 from gpformulas.studies.audit.options import is_word
 from gpformulas.studies.audit.read.pairs import Pair
 from gpformulas.studies.audit.read.selection import chosen_ids
-
-Mask = NDArray[np.bool_]
 
 FEWEST_FOCAL = 3
 # The other animals' records are mostly in both runs, so their EBVs agree far better than this.
@@ -35,9 +32,9 @@ class Joined:
     ids: Ids
     partial: Array
     whole: Array
-    rows_in_whole: Rows
-    focal: Rows
-    base: Rows | None
+    rows_in_whole: Positions
+    focal: Positions
+    base: Positions | None
     shift_among_others: float | None
     scale_among_others: float | None
     counts: Counts
@@ -116,21 +113,21 @@ def join(pair: Pair) -> Joined:
     )
 
 
-def at(values: Array, rows: Rows) -> Array:
+def at(values: Array, rows: Positions) -> Array:
     """`values[rows]`, with NaN where a row is -1."""
     found = values.take(rows)
     found[rows < 0] = np.nan
     return found
 
 
-def _in_order_of_id(ids: Ids, chosen: Mask) -> Rows:
+def _in_order_of_id(ids: Ids, chosen: Mask) -> Positions:
     """Shorter ids first, so that numbers count up. No figure then depends on the files' order."""
     rows = np.flatnonzero(chosen)
     rows = rows[ids[rows].argsort()]
     return rows[np.argsort(ids[rows].str.len(), kind="stable")]
 
 
-def _unmatched_notes(pair: Pair, rows: Rows, matched: Mask) -> list[str]:
+def _unmatched_notes(pair: Pair, rows: Positions, matched: Mask) -> list[str]:
     partial, whole = pair.partial.solutions, pair.whole.solutions
     unmatched, doubt = rows < 0, ""
     if unmatched.any():
@@ -171,7 +168,7 @@ def _among(
     return chosen, {id_: f"no EBV in {run}" for id_, run in zip(absent, reasons, strict=True)}
 
 
-def _base(pair: Pair, matched: Mask, focal: Mask, notes: list[str]) -> Rows | None:
+def _base(pair: Pair, matched: Mask, focal: Mask, notes: list[str]) -> Positions | None:
     if pair.settings.base is None:
         return None
     base, said = matched & ~focal, list[str]()

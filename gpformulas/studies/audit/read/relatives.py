@@ -8,10 +8,10 @@ from gpformulas.genetics.intervals import are_parent_averages
 from gpformulas.genetics.pedigree import Pedigree
 from gpformulas.parameters import Array
 from gpformulas.readers.ids import Ids, positions, require_present
-from gpformulas.readers.pedigrees import Parentage
 from gpformulas.studies.audit.data import Relatives
 from gpformulas.studies.audit.read.joining import Joined, at
 from gpformulas.studies.audit.read.pairs import Pair, TraitRun
+from gpformulas.studies.pedigrees import pedigree_of
 
 
 def among(ids: Ids, role: str, pair: Pair) -> Relatives | None:
@@ -27,7 +27,7 @@ def among(ids: Ids, role: str, pair: Pair) -> Relatives | None:
         parentage = pair.read("pedigree")
         rows = require_present(ids, parentage.ids, f"{role} animal", parentage.name)
         return pair.reading.once(
-            _relatives, pair.reading.once(_pedigree, parentage), rows.tobytes()
+            _relatives, pair.reading.once(pedigree_of, parentage), rows.tobytes()
         )
     return Relatives(None, np.arange(len(ids))) if settings.unrelated else None
 
@@ -59,10 +59,6 @@ def uses_markers(pair: Pair, joined: Joined, parents: NDArray[np.int64]) -> bool
             f", but not in {pair.partial.solutions.name}. Are the two the wrong way round?"
         )
     return True
-
-
-def _pedigree(parentage: Parentage) -> Pedigree:
-    return Pedigree(parentage.sire, parentage.dam, parentage.ids, source=parentage.name)
 
 
 def _relatives(source: Pedigree | Array, rows: bytes) -> Relatives:

@@ -1,8 +1,10 @@
-"""The kinds of array that readers pass around."""
+"""The kinds of array that are passed around."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]
