@@ -76,7 +76,7 @@ class Population:
         labels = np.zeros(n, np.intp) if classes is None else classes
         return blup(self._relationships(), rows, self.phenotype[rows], (1 - h2) / h2, labels[rows])
 
-    def _relationships(self) -> "LinearOperator[np.float64] | Relationships":
+    def _relationships(self) -> "LinearOperator[Any] | Relationships":
         if self.design.genomic:
             Z = self.standardised_genotypes()
             return aslinearoperator(Z) @ aslinearoperator(Z.T)
@@ -84,7 +84,7 @@ class Population:
 
 
 def blup(
-    K: "LinearOperator[np.float64] | Relationships",
+    K: "LinearOperator[Any] | Relationships",
     rows: Positions,
     records: Floats,
     errors: Floats | float,

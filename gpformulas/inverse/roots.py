@@ -100,9 +100,10 @@ def _chandrupatla(
     """Inverse quadratic steps where they are safe, else halving (10.1016/S0965-9978(96)00051-8)."""
     (a, b), (fa, fb) = x, miss
     roots, misses = np.full((2, len(a)), np.nan)
-    left, share = np.arange(len(a)), np.full(len(a), 0.5)
+    left = np.arange(len(a))
+    share: Array = np.full(len(a), 0.5)
     for _ in range(200):
-        least = 2 * _EPSILON * np.abs(a / (b - a))
+        least: Array = 2 * _EPSILON * np.abs(a / (b - a))
         closest = np.minimum(np.abs(fa), np.abs(fb))
         going = (closest > _EPSILON * np.abs(target)) & (least < 0.5)
         if not going.all():

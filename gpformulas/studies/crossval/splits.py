@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gpformulas.array_types import Positions
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.genetics.gblup.records import Records
 from gpformulas.readers.ids import Ids
@@ -77,9 +77,7 @@ def _names(labels: Iterable[str]) -> list[int] | list[str]:
     return words
 
 
-def forward(
-    trait: str, records: Records, years: NDArray[np.float64], notes: list[str]
-) -> list[Split]:
+def forward(trait: str, records: Records, years: Floats, notes: list[str]) -> list[Split]:
     """Each year tests those first recorded in it, and trains on records from before it."""
     first = pd.Series(years).groupby(records.individual).min().to_numpy()
     cohorts = np.unique(first)
