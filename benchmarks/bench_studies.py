@@ -10,7 +10,7 @@ import pandas as pd
 
 import gpformulas as gp
 from gpformulas.cli.demo.tour import STOPS
-from gpformulas.cli.studies import command_of, report_of
+from gpformulas.cli.studies import StudyCommand, report_of
 from gpformulas.inputs import Genotypes
 from gpformulas.readers.tables import Block
 from gpformulas.reading import read_input
@@ -36,7 +36,7 @@ def rows(folder: Path) -> Iterator[Row]:
 def _study(name: str, words: list[str]) -> Iterator[Row]:
     study, work = gp.formulas.offered("studies")[name], f"`{name}` on the demo"
     output = ["-o", OUTPUTS.get(name, "out.xlsx"), "--force"]
-    options = command_of(study).make_context(name, [*words, *output]).params | {"output": None}
+    options = StudyCommand(study).make_context(name, [*words, *output]).params | {"output": None}
     yield Row(work, "Python", best_of(lambda: report_of(study, **options), 2))
     command = [*GPFORMULAS, name, *words]
     yield Row(work, "command line", process([*command, *output * (name in OUTPUTS)], 2)[0])

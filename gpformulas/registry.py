@@ -52,6 +52,12 @@ class Plugin:
     hooks: SimpleNamespace = field(default_factory=SimpleNamespace, repr=False)
 
 
+class _Manager(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
+        # Looking for hooks among every formula's special methods took half of discovery's time.
+        return None if name.startswith("__") else super().parse_hookimpl_opts(plugin, name)
+
+
 class Registry(Mapping[str, Formula]):
     """A read-only mapping from name to formula. Discovery waits for its first use."""
 
@@ -111,7 +117,7 @@ class Registry(Mapping[str, Formula]):
         # A plugin that uses the registry while it loads sees the formulas that came before it.
         with self._lock:
             if self._manager is None:
-                self._manager = manager = pluggy.PluginManager("gpformulas")
+                self._manager = manager = _Manager("gpformulas")
                 manager.add_hookspecs(hookspecs)
                 for name in discovery.blocked_names():
                     manager.set_blocked(name)

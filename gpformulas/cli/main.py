@@ -1,7 +1,5 @@
 """The `gpformulas` command."""
 
-import atexit
-import gc
 import os
 import signal
 import sys
@@ -10,6 +8,7 @@ from typing import Any
 
 import click
 
+from gpformulas.cli.startup import tune_process
 from gpformulas.errors import InputError, PluginError, suggestion
 from gpformulas.spelling import on_the_command_line, speaking
 
@@ -50,9 +49,9 @@ class _Commands(click.Group):
             if any(name in plugin.left_out for plugin in _registry().plugins):
                 ctx.fail(_registry().why_missing(name))
             ctx.fail(f"There is no command {cmd_name}.{suggestion(name, self.list_commands(ctx))}")
-        from gpformulas.cli.studies import command_of
+        from gpformulas.cli.studies import StudyCommand
 
-        return command_of(_registry().offered("studies")[name])
+        return StudyCommand(_registry().offered("studies")[name])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -71,9 +70,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    # Collecting garbage among the objects that imports make costs a short command 50 to 100 ms.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    tune_process()
     if sys.stdout is None:
         sys.exit("Error: Standard output is closed.")
     for stream in filter(None, (sys.stdout, sys.stderr)):

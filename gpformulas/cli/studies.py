@@ -25,23 +25,30 @@ _WORDS = (
 )
 
 
-def command_of(study: Study) -> click.Command:
-    output = click.Option(
-        ["-o", "--output"],
-        type=Path,
-        metavar="PATH",
-        required=study.writes.required,
-        help=study.writes.description,
-    )
-    words = click.Argument(["words"], nargs=-1, metavar="[WORKBOOK] [NAME=VALUE]...")
-    command = click.Command(
-        study.name,
-        callback=partial(_run, study),
-        params=[words, *map(_option, study.settings.values()), output],
-        help=study.__doc__,
-        epilog=_WORDS,
-    )
-    return json_option(force_option(command))
+class StudyCommand(click.Command):
+    """Its options are built when it is called, and not for the list of commands."""
+
+    def __init__(self, study: Study) -> None:
+        run = partial(_run, study)
+        super().__init__(study.name, callback=run, help=study.__doc__, epilog=_WORDS)
+        self._study = study
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        if not self.params:
+            writes = self._study.writes
+            self.params = [
+                click.Argument(["words"], nargs=-1, metavar="[WORKBOOK] [NAME=VALUE]..."),
+                *map(_option, self._study.settings.values()),
+                click.Option(
+                    ["-o", "--output"],
+                    type=Path,
+                    metavar="PATH",
+                    required=writes.required,
+                    help=writes.description,
+                ),
+            ]
+            json_option(force_option(self))
+        return super().get_params(ctx)
 
 
 def _option(setting: Setting) -> click.Option:

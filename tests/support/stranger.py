@@ -8,7 +8,7 @@ import click
 from click.testing import CliRunner
 
 import gpformulas as gp
-from gpformulas.cli.studies import command_of
+from gpformulas.cli.studies import StudyCommand
 from gpformulas.inputs import Animals, Count, Run
 from gpformulas.options import Destination
 from gpformulas.parameters import Heritability
@@ -55,7 +55,7 @@ def command(*words):
     """What `gpformulas best` prints."""
     with speaking(on_the_command_line):
         arguments = [str(word) for word in words]
-        result = CliRunner().invoke(command_of(best), arguments, standalone_mode=False)
+        result = CliRunner().invoke(StudyCommand(best), arguments, standalone_mode=False)
     if isinstance(result.exception, click.ClickException):
         raise gp.InputError(result.exception.message)
     if result.exception:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gpformulas.cli.common import write_workbook
 from gpformulas.cli.demo.herd import DESIGN, INFLATION
-from gpformulas.cli.studies import command_of, report_of
+from gpformulas.cli.studies import StudyCommand, report_of
 from gpformulas.registry import formulas
 from gpformulas_excel.workbooks import functions
 
@@ -55,7 +55,7 @@ def visit(stop: Stop, path: Path) -> list[str]:
     """Run the command, and return its first findings."""
     name, *words = shlex.split(stop.command)
     study = formulas.offered("studies")[name]
-    options = command_of(study).make_context(name, [*words, "-o", str(path)]).params
+    options = StudyCommand(study).make_context(name, [*words, "-o", str(path)]).params
     return report_of(study, **options).findings[:2]
 
 
