@@ -37,7 +37,7 @@ def rows(folder: Path) -> Iterator[Row]:
     seconds, megabytes = process([*calc, "N=1000", "h2=0.5", "Me=1000"], 15)
     numpy_seconds, _ = process([sys.executable, "-c", "import numpy"], 15)
     yield Row(
-        "`calc`, one row", "command line", seconds, "import NumPy", numpy_seconds, 0.4, megabytes
+        "`calc`, one row", "command line", seconds, "import NumPy", numpy_seconds, 0.5, megabytes
     )
 
     table = folder / "scenarios.csv"

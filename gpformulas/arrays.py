@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import prod
 from numbers import Number
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from gpformulas.definition import Argument, Definition
 from gpformulas.errors import InputError, listing, suggestion
+from gpformulas.hookspecs import Values
 from gpformulas.parameters import Array
 
 SCENARIOS = "scenarios"
@@ -25,10 +27,19 @@ class Inputs:
     omitted: frozenset[str]
     scenarios: tuple[int, ...]
     """The shape that the plain numbers broadcast to."""
-    labels: dict[str, Any]
+    labels: dict[str, Any] = field(default_factory=dict)
     """The pandas index of each axis that came with one."""
-    unwritten: frozenset[str]
+    unwritten: frozenset[str] = frozenset()
     """Axes of length one that the caller left out, as when a matrix is given as one row."""
+
+    def blocks(self, size: int) -> list[tuple[slice, Values]]:
+        """Runs of rows with about `size` scenarios, and a formula's values for each."""
+        count, axes = self.scenarios[0], len(self.scenarios)
+        step = max(1, size // max(1, prod(self.scenarios[1:])))
+        whole = {**self.arrays, "omitted": self.omitted}
+        cut = {name: a for name, a in self.arrays.items() if a.ndim == axes and len(a) != 1}
+        runs = (slice(start, start + step) for start in range(0, count, step))
+        return [(rows, whole | {name: a[rows] for name, a in cut.items()}) for rows in runs]
 
     def labelled(self, values: Array, dims: tuple[str, ...], name: str) -> Any:
         """A result as the caller expects it: a float, or an array under any labels that came in."""
@@ -48,16 +59,23 @@ def prepare(definition: Definition, given: Mapping[str, Any]) -> Inputs:
     """Convert and match up the values, or say why they cannot go together."""
     check_names(definition, list(given))
     labels: dict[str, Any] = {}
-    arrays: dict[str, Array] = {}
-    for argument in definition.arguments:
-        name, default = argument.name, argument.default
-        if name in given:
-            arrays[name] = as_array(name, _aligned(argument, given[name], labels))
-        else:
-            arrays[name] = arrays[default] if isinstance(default, str) else as_array(name, default)
+    arrays = {
+        a.name: as_array(a.name, _aligned(a, given[a.name], labels))
+        for a in definition.arguments
+        if a.name in given
+    }
+    omitted = with_defaults(definition, arrays)
     unwritten = _fit_axes([a for a in definition.arguments if a.dims], arrays)
     numbers = {a.name: arrays[a.name] for a in definition.arguments if not a.dims}
-    return Inputs(arrays, frozenset(arrays.keys() - given), _broadcast(numbers), labels, unwritten)
+    return Inputs(arrays, omitted, _broadcast(numbers), labels, unwritten)
+
+
+def with_defaults(definition: Definition, arrays: dict[str, Array]) -> frozenset[str]:
+    """Add the default of each argument that is absent, and return their names."""
+    omitted = {a.name: a.default for a in definition.arguments if a.name not in arrays}
+    for name, default in omitted.items():
+        arrays[name] = arrays[default] if isinstance(default, str) else as_array(name, default)
+    return frozenset(omitted)
 
 
 def check_names(definition: Definition, names: Sequence[str]) -> None:
@@ -173,7 +191,7 @@ def _broadcast(numbers: Mapping[str, Array]) -> tuple[int, ...]:
         raise InputError(
             f"Give each parameter one value, or as many as the others: {sizes}."
         ) from None
-    if np.prod(shape, dtype=float) > MOST_SCENARIOS:
+    if prod(shape) > MOST_SCENARIOS:
         found = " by ".join(f"{size:,}" for size in shape)
         raise InputError(f"That is {found} scenarios; the limit is {MOST_SCENARIOS:,} in all.")
     return shape

@@ -4,6 +4,7 @@ import keyword
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 from gpformulas.parameters import Parameter, Shape
@@ -38,7 +39,7 @@ class Argument:
         if self.shape not in get_args(Shape) or not isinstance(self.parameter, Parameter):
             raise TypeError(f"{self.name} needs a gp.Parameter and a shape of {get_args(Shape)}")
 
-    @property
+    @cached_property
     def dims(self) -> tuple[str, ...]:
         """What each axis counts. Unless they say otherwise, a formula's vectors are paired."""
         unnamed = {
@@ -81,7 +82,7 @@ class Definition:
         known = {name: value for name, value in examples.items() if value is not None}
         object.__setattr__(self, "example", known)
 
-    @property
+    @cached_property
     def kind(self) -> Kind:
         """A closed form takes numbers alone, a statistic vectors too, and the rest a matrix."""
         if any(argument.shape == "matrix" for argument in self.arguments):

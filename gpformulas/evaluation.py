@@ -1,11 +1,13 @@
 """The one evaluator. It returns values and failures, and each caller decides what to do."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import os
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Self
+from dataclasses import dataclass, field, fields
+from functools import cache, cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,9 +28,13 @@ from gpformulas.refusals import (
     snapped,
 )
 
-_BLOCK = 64_000  # Rows whose temporaries stay in the processor's cache, which pays for the checks.
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_BLOCK = 125_000  # Rows whose temporaries stay in the processor's cache, which pays for the checks.
 
 Index = int | tuple[int, ...]
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,7 @@ class Outcome:
 
     values: Array
     _reason: Callable[[Index], str] = field(repr=False)
+    _may_have_failed: bool = field(default=True, repr=False)
 
     @cached_property
     def failed(self) -> NDArray[np.bool_]:
@@ -52,7 +59,7 @@ class Outcome:
 
     def or_raise(self, axes: int) -> Array:
         """The values, or an `InputError` that places the first refusal on the first `axes` axes."""
-        if not np.isnan(self.values.min(initial=0)):  # Quicker than looking at each value.
+        if not (self._may_have_failed and self.failed.any()):
             return self.values
         first = self.first_failure
         where = f" (at index {', '.join(map(str, first[:axes]))})" if axes else ""
@@ -71,7 +78,8 @@ class Formula(Definition):
     def of(cls, plugin: Any, origin: str) -> Self:
         """Bind an object that has the hooks as methods."""
         validate = getattr(plugin, "validate", lambda values: ())
-        described = vars(plugin.parameters())
+        definition = plugin.parameters()
+        described = {each.name: getattr(definition, each.name) for each in fields(Definition)}
         return cls(**described, origin=origin, validate=validate, compute=plugin.compute)
 
     def __post_init__(self) -> None:
@@ -94,12 +102,12 @@ class Formula(Definition):
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         inputs = prepare(self, self._by_name(args, kwargs))
-        values = self._evaluate(inputs).or_raise(len(inputs.scenarios))
+        values = self.outcome(inputs).or_raise(len(inputs.scenarios))
         return inputs.labelled(values, self.result.dims, self.name)
 
     def evaluate(self, given: Mapping[str, Any]) -> Outcome:
         """Compute every scenario that can be. Only wrong names, types and shapes raise."""
-        return self._evaluate(prepare(self, given))
+        return self.outcome(prepare(self, given))
 
     def _by_name(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
         if len(args) > len(self.arguments):
@@ -109,11 +117,12 @@ class Formula(Definition):
             raise InputError(f"{self.usage} was given {min(twice)} twice.")
         return positional | kwargs
 
-    def _evaluate(self, inputs: Inputs) -> Outcome:
+    def outcome(self, inputs: Inputs) -> Outcome:
+        """`evaluate`, for values that are already prepared."""
         shape = inputs.scenarios
         if not shape:
             values, reason = self._scenario(inputs, ())
-            return Outcome(values, lambda _: reason)
+            return Outcome(values, lambda _: reason, bool(reason))
 
         def explain(index: Index) -> str:
             place = np.atleast_1d(index)[: len(shape)]
@@ -121,7 +130,8 @@ class Formula(Definition):
 
         if self.kind == "closed form":
             try:
-                return Outcome(self._in_blocks(inputs), explain)
+                values, has_failed = self._in_blocks(inputs)
+                return Outcome(values, explain, has_failed)
             except (PluginError, InputError):
                 pass  # A body with an `if` or `math.sqrt` takes one scenario at a time.
         results = np.broadcast_arrays(*(self._scenario(inputs, at)[0] for at in np.ndindex(shape)))
@@ -136,47 +146,57 @@ class Formula(Definition):
         overflow: Any = "ignore" if self.kind == "closed form" else "raise"
         try:
             with np.errstate(all="ignore", over=overflow), self._blaming_the_plugin():
-                failure = next(self._input_failures(values), None)
-                if failure is None:
+                failures = self._out_of_bounds(values) or list(
+                    islice(failing(self.validate(values)), 1)
+                )
+                if not failures:
                     values["result"], failures = self._result(values)
-                    failure = next(iter(failures), None)
         except FloatingPointError:
-            failure = False, f"The values are too large for {self.name} to compute with."
-        if failure:
-            return np.array(np.nan), filled(failure[1], values, failure[0])
+            failures = [(False, f"The values are too large for {self.name} to compute with.")]
+        if failures:
+            holds, message = failures[0]
+            return np.array(np.nan), filled(message, values, holds)
         result = values["result"]
         if inputs.unwritten.intersection(self.result.dims):
             result = result.squeeze()
         return result, ""
 
-    def _in_blocks(self, inputs: Inputs) -> Array:
-        results = np.empty(inputs.scenarios)
-        rows = max(1, _BLOCK * len(results) // max(1, results.size))
-        cut = {n: a for n, a in inputs.arrays.items() if a.ndim == results.ndim and len(a) != 1}
-        values: dict[str, Any] = {**inputs.arrays, "omitted": inputs.omitted}
+    def _in_blocks(self, inputs: Inputs) -> tuple[Array, bool]:
+        """Every scenario's value, and whether any was refused."""
+        results, blocks = np.empty(inputs.scenarios), inputs.blocks(_BLOCK)
+
+        def check_inputs() -> list[Failures]:
+            with np.errstate(all="ignore"):
+                return [
+                    [*self._out_of_bounds(values), *failing(self.validate(values))]
+                    for _, values in blocks
+                ]
+
+        of_inputs = _meanwhile(check_inputs) if blocks[1:] else check_inputs
+        has_failed = False
         with np.errstate(all="ignore"), self._blaming_the_plugin():
-            for start in range(0, len(results), rows):
-                values.update((name, array[start : start + rows]) for name, array in cut.items())
+            for rows, values in blocks:
                 result, failures = self._result(values)
-                block = results[start : start + rows]
-                if result.shape != block.shape:
+                if result.shape != results[rows].shape:
                     raise ValueError("it does not give one value for each scenario")
-                block[...] = result
-                # Checked last, the inputs are already in the cache.
-                for holds, _ in [*failures, *self._input_failures(values)]:
-                    np.copyto(block, np.nan, where=np.logical_not(holds))
-        return results
+                results[rows] = result
+                has_failed |= _blanked(results[rows], failures)
+            for (rows, _), failures in zip(blocks, of_inputs(), strict=True):
+                has_failed |= _blanked(results[rows], failures)
+        return results, has_failed
 
-    def _input_failures(self, values: Values) -> Failures:
-        for argument in self.arguments:
-            if not is_within(argument.parameter, value := values[argument.name]):
-                yield from bad_argument(argument.name, argument.parameter, value)
-        yield from failing(self.validate(values))
+    def _out_of_bounds(self, values: Values) -> Failures:
+        return [
+            failure
+            for argument in self.arguments
+            if not is_within(argument.parameter, value := values[argument.name])
+            for failure in bad_argument(argument.name, argument.parameter, value)
+        ]
 
-    def _result(self, values: Values) -> tuple[Array, list[tuple[Any, str]]]:
+    def _result(self, values: Values) -> tuple[Array, Failures]:
         """The result and its failures. The formula's own checks go first: they can say more."""
         result = np.asarray(self.compute(values)).astype(float, casting="same_kind", copy=False)
-        outside: Iterable[tuple[Any, str]] = ()
+        outside: Failures = []
         if not is_within(self.result, result):
             result = snapped(result, self.result)
             outside = bad_result(self.name, self.result, result)
@@ -195,3 +215,24 @@ class Formula(Definition):
                 f"The formula {self.name}, from the plugin {self.origin}, failed with "
                 f"{type(error).__name__}: {error}"
             ) from error
+
+
+def _blanked(results: Array, failures: Failures) -> bool:
+    """Put NaN wherever a condition fails, and say whether any does."""
+    for holds, _ in failures:
+        np.copyto(results, np.nan, where=np.logical_not(holds))
+    return bool(failures)
+
+
+def _meanwhile(work: Callable[[], Result]) -> Callable[[], Result]:
+    """Start work on another core. The caller does it after all, if that has not begun."""
+    future = _other_thread(os.getpid()).submit(work)
+    return lambda: work() if future.cancel() else future.result()
+
+
+@cache
+def _other_thread(process: int) -> "Executor":
+    """One for each process, since a thread does not survive a fork."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(1)

@@ -61,7 +61,8 @@ def parameters() -> Definition:
 def validate(values: Values) -> Verdicts:
     """State what must hold besides the bounds, without raising. Optional.
 
-    Called before `compute`, and again after it with `result` among the values.
+    Called on the arguments, and again with `result` among the values. For many rows the first call
+    runs on another thread beside `compute`, so keep nothing from one call to the next.
     """
     raise NotImplementedError
 

@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from math import inf, nextafter
 from typing import Annotated, Any, Literal, get_args
 
 from gpformulas.array_types import Floats
@@ -82,9 +83,20 @@ class Parameter:
         limits = zip(_WORDS, (self.ge, self.gt, self.le, self.lt), strict=True)
         return [(compare, limit) for compare, limit in limits if limit is not None]
 
-    def holds(self, value: float) -> bool:
-        """Whether one number is within the bounds."""
-        return all(compare(value, limit) for compare, limit in self.bounds)
+    def holds(self, value: Any) -> Any:
+        """Whether a number, or each of an array, is finite and within the bounds."""
+        lowest, highest = self.extremes
+        return (lowest <= value) & (value <= highest)
+
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        """The lowest and the highest number that is allowed."""
+        above = nextafter(-inf if self.gt is None else self.gt, inf)
+        below = nextafter(inf if self.lt is None else self.lt, -inf)
+        return (
+            above if self.ge is None else max(above, self.ge),
+            below if self.le is None else min(below, self.le),
+        )
 
     @property
     def allowed(self) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -12,25 +11,23 @@ from gpformulas.parameters import Array, Parameter
 
 ROUNDING = 1e-12
 """How far a result may pass an inclusive bound and still count as lying on it."""
+_FEW = 4  # Values that Python checks in less time than it takes to call NumPy.
 _INFINITY_AS_BITS = np.float64(np.inf).view(np.uint64)
 
-Failures = Iterator[tuple[Any, str]]
+Failures = list[tuple[Any, str]]
 """For each condition that fails somewhere: where it holds, and its message."""
 
 
 def is_within(parameter: Parameter, value: Array) -> bool:
     """Whether every value is finite and in bounds. Its two extremes settle that."""
-    if value.size <= 1:
+    if value.size <= _FEW:
         ends = value.ravel().tolist()
     elif parameter.ge == 0 and (top := value.view(np.uint64).max()) < _INFINITY_AS_BITS:
         # Read as integers, negative numbers and NaN come above infinity, so one pass is enough.
-        ends = [top.view(np.float64)]
+        ends = [float(top.view(np.float64))]
     else:
-        ends = [value.min(), value.max()]
-    return all(
-        isfinite(end) and all(compare(end, limit) for compare, limit in parameter.bounds)
-        for end in ends
-    )
+        ends = [float(value.min()), float(value.max())]
+    return all(map(parameter.holds, ends))
 
 
 def bad_argument(name: str, parameter: Parameter, value: Array) -> Failures:
@@ -49,10 +46,10 @@ def bad_result(name: str, parameter: Parameter, result: Array) -> Failures:
 
 def _broken(parameter: Parameter, value: Array, not_finite: str, outside: str) -> Failures:
     bounds = [(compare(value, limit), outside) for compare, limit in parameter.bounds]
-    return failing([(np.isfinite(value), not_finite), *bounds])
+    return list(failing([(np.isfinite(value), not_finite), *bounds]))
 
 
-def failing(verdicts: Verdicts) -> Failures:
+def failing(verdicts: Verdicts) -> Iterator[tuple[Any, str]]:
     return ((holds, message) for holds, message in verdicts if not np.all(holds))
 
 

@@ -10,7 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpformulas.array_types import Positions
-from gpformulas.arrays import Inputs, as_array, check_names, prepare, unknown_parameter
+from gpformulas.arrays import (
+    Inputs,
+    as_array,
+    check_names,
+    prepare,
+    unknown_parameter,
+    with_defaults,
+)
 from gpformulas.definition import Argument
 from gpformulas.errors import InputError, PluginError
 from gpformulas.evaluation import Formula
@@ -54,7 +61,7 @@ class Curves:
         else:
             start = next((end for end in (low, high) if end is not None), 0)
             trials = np.concatenate([start - _DISTANCES, start + _DISTANCES])
-        return np.unique(trials[within(self.domain, trials)])
+        return np.unique(trials[self.domain.holds(trials)])
 
     @cached_property
     def each(self) -> tuple[int, ...]:
@@ -81,8 +88,7 @@ class Curves:
             return np.empty(x.shape)
         if self._closed_form:
             try:
-                numbers = {n: v for n, v in self.given(curve, x).items() if n not in self.data}
-                return self._closed_form.evaluate(numbers).values
+                return self._at_once(self._closed_form, curve, x)
             except PluginError:
                 pass  # A body in `math` raises where NumPy's gives NaN.
         return self._one_by_one(*np.broadcast_arrays(curve, x))
@@ -111,14 +117,22 @@ class Curves:
         # A body that mixes its numbers into a sum would blend the scenarios, and fails this trial.
         ends = {end for v in self.numbers.values() for end in (np.argmin(v), np.argmax(v))}
         curve, x = np.broadcast_arrays(np.array([0, *ends])[:, None], self.grid)
-        numbers = {n: v for n, v in self.given(curve, x).items() if n not in data}
         try:
-            at_once = filled.evaluate(numbers).values
+            at_once = self._at_once(filled, curve, x)
         except PluginError:
             return None
         singly = self._one_by_one(curve, x)
         alike = np.allclose(at_once, singly, rtol=1e-14, atol=0, equal_nan=True)
         return filled if alike and not np.isnan(singly).all() else None
+
+    def _at_once(self, closed_form: Formula, curve: Positions, x: Array) -> Array:
+        """The numbers were prepared when the problem was posed, and are not again at each step."""
+        numbers = {name: v[curve] if v.ndim else v for name, v in self.numbers.items()}
+        numbers[self.unknown.name] = x.view()
+        for array in numbers.values():
+            array.flags.writeable = False
+        omitted = with_defaults(closed_form, numbers)
+        return closed_form.outcome(Inputs(numbers, omitted, x.shape)).values
 
     def _of_element(self, element: int) -> dict[str, Array]:
         """Where each candidate has its own value of the unknown, each is solved for alone."""
@@ -152,13 +166,6 @@ class Problem:
     targets: Array
     shape: tuple[int, ...]
     inputs: Inputs
-
-
-def within(parameter: Parameter, values: Array) -> NDArray[np.bool_]:
-    inside = np.isfinite(values)
-    for compare, limit in parameter.bounds:
-        inside &= compare(values, limit)
-    return inside
 
 
 def pose(
@@ -210,9 +217,10 @@ def _narrowed(unknown: Argument, between: Any) -> Parameter:
     if ends.shape != (2,) or not ends[0] < ends[1]:
         raise InputError(f"The range of {unknown.name} must be two numbers, the lower one first.")
     low, high = map(float, ends)
-    if low > max(end for end in (domain.ge, domain.gt, -np.inf) if end is not None):
+    lowest, highest = domain.extremes
+    if low > lowest:
         domain = replace(domain, ge=low, gt=None)
-    if high < min(end for end in (domain.le, domain.lt, np.inf) if end is not None):
+    if high < highest:
         domain = replace(domain, le=high, lt=None)
     limits = [limit for _, limit in domain.bounds]
     if limits[1:] and limits[0] >= limits[1]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpformulas.array_types import Positions
-from gpformulas.inverse.curves import SHARES, Curves, within
+from gpformulas.inverse.curves import SHARES, Curves
 from gpformulas.matrices import spans
 from gpformulas.parameters import Array
 
@@ -56,7 +56,7 @@ def _worth_a_look(curves: Curves) -> Positions:
     sound = np.ones(curves.scenario_count, bool)
     for argument in curves.formula.arguments:
         if argument.name in curves.numbers:
-            sound &= within(argument.parameter, curves.numbers[argument.name])
+            sound &= argument.parameter.holds(curves.numbers[argument.name])
     return np.flatnonzero(np.repeat(sound, len(curves) // max(1, len(sound))))
 
 
@@ -106,6 +106,8 @@ def _between_turns(curves: Curves, curve: Positions, x: Array, y: Array) -> Piec
     rise, noise = np.diff(y), NOISE * np.abs(y[:, 1:])
     up, down = rise > noise, rise < -noise
     turning = np.flatnonzero(up.any(axis=1) & down.any(axis=1))
+    if not len(turning):
+        return Pieces(curve, x[:, [0, -1]].T, y[:, [0, -1]].T)
     row, step = np.nonzero(up[turning] | down[turning])
     row = turning[row]
     rising = up[row, step]

@@ -5,7 +5,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 import numpy as np
 
 from gpformulas.errors import listing
-from gpformulas.inverse.curves import Curves, Problem, within
+from gpformulas.inverse.curves import Curves, Problem
 from gpformulas.inverse.pieces import Pieces
 from gpformulas.inverse.roots import Solutions
 from gpformulas.parameters import Accuracy, Markers
@@ -80,7 +80,7 @@ def _refusal(curves: Curves, curve: int) -> str:
     trials = np.array(
         [formula.example.get(name, np.nan), *np.roll(curves.grid, len(curves.grid) // 2)]
     )
-    x = trials[within(curves.domain, trials)][0]
+    x = trials[curves.domain.holds(trials)][0]
     outcome = formula.evaluate(curves.given(curve, x))
     why = outcome.why((0,) * outcome.values.ndim)
     return f"{why} No other {name} was accepted either." if name in why.split() else why

@@ -68,8 +68,8 @@ def _meetings(curves: Curves, pieces: Pieces, row: Positions, target: Array) -> 
 
 def _is_level(curves: Curves, curve: Positions, x: Array, target: Array) -> NDArray[np.bool_]:
     step, noise = 1e-3 * np.maximum(np.abs(x), 1), NOISE * np.abs(target)
-    below, above = (np.abs(curves(curve, x + way * step) - target) <= noise for way in (-1, 1))
-    return np.logical_or(below, above)
+    below, above = np.abs(curves(curve, np.array([x - step, x + step]).T).T - target) <= noise
+    return np.asarray(below | above)
 
 
 def _crossing(curves: Curves, curve: Positions, x: Array, miss: Array, target: Array) -> Array:

@@ -25,7 +25,8 @@ Inbreeding = Annotated[
 )
 def bif_accuracy(r: Accuracy) -> BifAccuracy:
     """The accuracy that beef evaluations publish, from the correlation."""
-    return r**2 / (1 + np.sqrt((1 - r) * (1 + r)))
+    reliability = r**2
+    return reliability / (1 + np.sqrt(1 - reliability))
 
 
 @gp.formula(

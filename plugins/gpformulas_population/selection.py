@@ -52,13 +52,13 @@ def _intensity(p: gp.Number) -> gp.Number:
     return np.where(p < 1, density_at(p) / p, 0)
 
 
-def _variance_lost(p: gp.Number) -> gp.Number:
-    """The share by which the selected vary less than all candidates, in what they are chosen on."""
+def _truncation(p: gp.Number) -> tuple[gp.Number, gp.Number]:
+    """The intensity, and the share by which the selected vary less in what they are chosen on."""
     from scipy.special import ndtri
 
     x = ndtri(p)
     intensity = _density(x) / p
-    return np.where(p < 1, intensity * (intensity + x), 0)
+    return np.where(p < 1, intensity, 0), np.where(p < 1, intensity * (intensity + x), 0)
 
 
 @gp.formula(
@@ -133,7 +133,8 @@ def genetic_gain(r: Accuracy, p: ShareSelected, sd_g: GeneticDeviation, interval
 )
 def bulmer_accuracy(r: UnselectedAccuracy, p: ShareSelected) -> Accuracy:
     """The accuracy that remains once selection has used up variance."""
-    return r / np.sqrt(1 + _variance_lost(p) * (1 - r**2))
+    _, lost = _truncation(p)
+    return r / np.sqrt(1 + lost * (1 - r**2))
 
 
 @gp.formula(
@@ -148,4 +149,5 @@ def bulmer_gain(
     r: UnselectedAccuracy, p: ShareSelected, sd_g: GeneticDeviation, interval: Interval
 ) -> Gain:
     """Genetic gain a year, once selection has used up variance."""
-    return _intensity(p) * r * sd_g / (interval * np.sqrt(1 + _variance_lost(p)))
+    intensity, lost = _truncation(p)
+    return intensity * r * sd_g / (interval * np.sqrt(1 + lost))

@@ -128,3 +128,22 @@ def test_a_plugin_cannot_change_the_callers_array_and_its_fault_names_it():
     with pytest.raises(gp.PluginError, match=r"The formula meddling, from the plugin .*read-only"):
         meddling(values)
     assert values.tolist() == [1, 1, 1]
+
+
+@pytest.mark.parametrize("bad", [0.5, -2, np.inf, np.nan])
+@pytest.mark.parametrize("at", [0, 125_000, 199_999])
+def test_one_bad_value_among_many_rows_is_refused_alone(bad, at):
+    Ne = np.full(200_000, 100.0)
+    Ne[at] = bad
+    outcome = gp.formulas["me_stam"].evaluate({"Ne": Ne, "L": 1, "k": 30})
+    assert np.flatnonzero(outcome.failed).tolist() == [at]
+    with pytest.raises(gp.InputError, match=rf"Ne must be .*\(at index {at}\)"):
+        gp.me_stam(Ne, 1, 30)
+
+
+def test_a_formulas_own_check_holds_for_every_one_of_many_rows():
+    t = np.full(300_000, 0.6)
+    t[[7, 290_000]] = 0.1
+    outcome = gp.formulas["h2_mean"].evaluate({"h2": 0.3, "n": 3, "t": t})
+    assert np.flatnonzero(outcome.failed).tolist() == [7, 290_000]
+    assert "must be at least h2" in outcome.why(290_000)
