@@ -31,7 +31,6 @@ from gpformulas_excel.tracing.matrices import column, matrix
 LONGEST_FORMULA = 8192
 MOST_MATRIX_ROWS = 500
 """A spreadsheet inverts a matrix anew wherever the formula has it, so a larger one gives #N/A."""
-_SLOT = re.compile("‹(\\w+)›")
 
 
 def native(formula: Formula, arguments: Mapping[str, Any], *, checked: bool = True) -> Expr:
@@ -41,7 +40,7 @@ def native(formula: Formula, arguments: Mapping[str, Any], *, checked: bool = Tr
     """
     given = {name: as_expr(value) for name, value in arguments.items()}
     traced = _trace(formula, frozenset(given), checked)
-    text = _SLOT.sub(lambda slot: given[slot[1]].operand(ATOM), traced.text)
+    text = _filled(traced, {name: part.operand(ATOM) for name, part in given.items()})
     needs_array = traced.needs_array or any(part.needs_array for part in given.values())
     return Expr(text, _value(formula, given), traced.binding, needs_array=needs_array)
 
@@ -72,7 +71,7 @@ def as_lambda(formula: Formula) -> str:
             holds = np.where(_logical(f"_xlfn.ISOMITTED(_xlpm.{spelled[name]})"), conditions, 1)
             # An input that is no number fails further in, with its own error.
             traced = _provided([if_error(holds, 1)], traced, error("#NUM!"))
-    body = _SLOT.sub(lambda slot: used[slot[1]], traced.text)
+    body = _filled(traced, used)
     return f"_xlfn.LAMBDA({','.join(declared)},{body})"
 
 
@@ -118,6 +117,13 @@ def native_limits(formula: Formula) -> str:
         + " They do not check that it is positive semi-definite," * unchecked
         + " but still refuse a result outside its bounds." * unchecked
     )
+
+
+def _filled(traced: Expr, texts: Mapping[str, str]) -> str:
+    """The text with each ‹slot› filled in."""
+    pieces = traced.text.replace("›", "‹").split("‹")
+    pieces[1::2] = map(texts.__getitem__, pieces[1::2])
+    return "".join(pieces)
 
 
 def _slots(formula: Formula, given: frozenset[str]) -> dict[str, Any]:

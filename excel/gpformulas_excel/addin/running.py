@@ -10,7 +10,8 @@ from pathlib import Path
 
 from gpformulas import progress
 from gpformulas.errors import InputError, PluginError, listing, suggestion
-from gpformulas.pipeline.settings_sheet import SETTINGS_SHEET, SettingsSheet, standing_in
+from gpformulas.pipeline.settings_format import SETTINGS_SHEET, standing_in
+from gpformulas.pipeline.settings_sheet import SettingsSheet
 from gpformulas.pipeline.study import Study
 from gpformulas.readers.tables import sheet_names
 from gpformulas.reading import Reading, sources_in

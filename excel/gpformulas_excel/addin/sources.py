@@ -8,7 +8,7 @@ from importlib import resources
 from pathlib import Path
 from string import Template
 
-from gpformulas.pipeline.settings_sheet import SETTINGS_SHEET
+from gpformulas.pipeline.settings_format import SETTINGS_SHEET
 from gpformulas_excel.addin.machine import UDFS, Machine
 from gpformulas_excel.worksheet import cells
 from gpformulas_excel.worksheet.catalogue import CATEGORY, STUDY, WHY, Function

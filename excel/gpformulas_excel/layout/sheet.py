@@ -7,9 +7,10 @@ from textwrap import wrap
 from typing import Any
 
 import numpy as np
-from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_range_abs
 
 from gpformulas.errors import InputError
+from gpformulas_excel.layout.quick_cells import QuickWorksheet, column_letters
 from gpformulas_excel.layout.styles import STYLES, Style
 from gpformulas_excel.names import calls_by_name
 from gpformulas_excel.native import LONGEST_FORMULA
@@ -21,7 +22,7 @@ ROW_POINTS = 18
 _TALLEST_ROW = 409
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Place(Expr):
     """A reference that knows where it points."""
 
@@ -34,7 +35,7 @@ class Place(Expr):
         return self.rows[0], self.columns[0], self.rows[-1], self.columns[-1]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Cells(Place):
     """A range. As a whole it is a vector for NumPy; `cells[3]` is one cell, `cells[1:]` a range."""
 
@@ -59,7 +60,7 @@ class Cells(Place):
 class Sheet:
     def __init__(self, workbook: Any, name: str, widths: Sequence[float], formats: "Formats"):
         self.workbook, self.widths, self.formats = workbook, widths, formats
-        self.worksheet = workbook.add_worksheet(name)
+        self.worksheet = workbook.add_worksheet(name, QuickWorksheet)
         self.prefix = "'" + name.replace("'", "''") + "'!"
         self.reworded: Callable[[str], str] = str
         self._heights: dict[int, float] = {}
@@ -68,7 +69,7 @@ class Sheet:
 
     def cell(self, row: int, column: int, value: Any) -> Place:
         """A reference to a cell that holds `value`."""
-        text = self.prefix + xl_rowcol_to_cell(row, column, True, True)
+        text = f"{self.prefix}${column_letters(column)}${row + 1}"
         rows, columns = range(row, row + 1), range(column, column + 1)
         return Place(text, _plain(value), sheet=self, rows=rows, columns=columns)
 
@@ -99,7 +100,7 @@ class Sheet:
         elif isinstance(value, bool):
             self.worksheet.write_boolean(row, column, value, look)
         else:
-            self.worksheet.write_number(row, column, value, look)
+            self.worksheet.put_number(row, column, value, look)
 
     def _write_text(self, row: int, column: int, text: str, look: Any) -> None:
         text = self.reworded(text)
@@ -111,15 +112,7 @@ class Sheet:
             raise InputError(f"The text that starts {text[:30]!r} is too long for a cell.")
 
     def _write_formula(self, row: int, column: int, formula: Expr, look: Any) -> None:
-        # Every other piece lies between quotes, and is the user's text.
-        pieces = formula.text.split('"')
-        pieces[::2] = [piece.replace(self.prefix, "") for piece in pieces[::2]]
-        text = "=" + '"'.join(pieces)
-        if len(text) > LONGEST_FORMULA:
-            raise InputError(
-                f"A formula on the sheet {self.worksheet.name} takes {len(text):,} characters, and "
-                f"Excel allows {LONGEST_FORMULA:,}."
-            )
+        text = self._as_stored(formula.text)
         value = _plain(formula)
         stored = value.code if isinstance(value, CellError) else 0 if value is None else value
         if calls_by_name(text):
@@ -128,17 +121,26 @@ class Sheet:
         elif formula.needs_array:
             self.worksheet.write_array_formula(row, column, row, column, text, look, stored)
         else:
-            self.worksheet.write_formula(row, column, text, look, stored)
+            self.worksheet.put_formula(row, column, text, look, stored)
 
     def write_array(self, cells: Cells, text: str, look: Any) -> None:
         """One array formula over a column whose stored values have been written already."""
         first, *others = cells.contents
-        formula = "=" + text.replace(self.prefix, "")
-        if len(formula) > LONGEST_FORMULA:
-            raise InputError(f"A formula on the sheet {self.worksheet.name} is too long for Excel.")
-        self.worksheet.write_array_formula(*cells.corners, formula, look, first)
+        self.worksheet.write_array_formula(*cells.corners, self._as_stored(text), look, first)
         for row, value in zip(cells.rows[1:], others, strict=True):
             self.write(row, cells.columns[0], value, look)
+
+    def _as_stored(self, formula: str) -> str:
+        """Without this sheet's own name. Every other piece lies between quotes, and is text."""
+        pieces = formula.split('"')
+        pieces[::2] = [piece.replace(self.prefix, "") for piece in pieces[::2]]
+        text = '"'.join(pieces)
+        if len(text) >= LONGEST_FORMULA:
+            raise InputError(
+                f"A formula on the sheet {self.worksheet.name} takes {len(text) + 1:,} characters, "
+                f"and Excel allows {LONGEST_FORMULA:,}."
+            )
+        return text
 
     def write_across(
         self, row: int, columns: range, value: Any, style: Style, format: str = "", lines: int = 0
@@ -155,7 +157,7 @@ class Sheet:
         """No spreadsheet fits a row to merged cells or to a formula's text, so estimate it."""
         look, text = STYLES[style], _plain(value)
         size = look.get("font_size", 11)
-        if look.get("text_wrap") and isinstance(text, str):
+        if look.get("text_wrap") and isinstance(text, str) and text:
             # A width counts digits at 11 points. Prose runs a little narrower, code and bold wider.
             letter = 1.15 if style == "code" else 1 if look.get("bold") else 0.95
             room = sum(self.widths[column] for column in columns) - 2 * look.get("indent", 0)
@@ -174,10 +176,10 @@ Formats = Callable[..., Any]
 
 def _plain(value: Any) -> Any:
     """A cell's content as a Python value. A missing number is a blank."""
-    if type(value) is str or (type(value) is float and isfinite(value)):
+    if type(value) in (str, int) or (type(value) is float and isfinite(value)):
         return value  # Nearly every cell of a large table.
     if isinstance(value, Expr):
         value = value.value
-    if isinstance(value, np.generic | np.ndarray):
+    if isinstance(value, (np.generic, np.ndarray)):
         value = value.item()
     return None if isinstance(value, float) and not isfinite(value) else value

@@ -8,7 +8,7 @@ from pathlib import Path
 from gpformulas.errors import PluginError
 from gpformulas.options.marks import Deferred, resolved
 from gpformulas.pipeline.report import Report
-from gpformulas.pipeline.settings_sheet import SETTINGS_SHEET, SOURCES_SHEET
+from gpformulas.pipeline.settings_format import SETTINGS_SHEET, SOURCES_SHEET
 from gpformulas.reading import sources_in
 from gpformulas_excel.layout import Book
 from gpformulas_excel.reports.plain import notes_sheet, table_sheet

@@ -6,7 +6,7 @@ from typing import Any
 
 from gpformulas.options import Destination, Setting
 from gpformulas.pipeline.report import Report
-from gpformulas.pipeline.settings_sheet import (
+from gpformulas.pipeline.settings_format import (
     FORMAT,
     MEANING,
     SETTING,

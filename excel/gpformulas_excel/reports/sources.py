@@ -9,7 +9,7 @@ import gpformulas
 from gpformulas.errors import listing
 from gpformulas.options import Destination, Setting
 from gpformulas.pipeline.report import Report
-from gpformulas.pipeline.settings_sheet import SOURCES_SHEET, as_words, shown_path
+from gpformulas.pipeline.settings_format import SOURCES_SHEET, as_words, shown_path
 from gpformulas.reading import sources_in
 from gpformulas.spelling import on_the_command_line, quoted
 from gpformulas_excel.layout import Book

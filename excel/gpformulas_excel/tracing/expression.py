@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from math import isfinite
 from typing import Any, ClassVar, NoReturn
 
 import numpy as np
@@ -11,20 +13,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 COMPARISON, JOIN, SUM, PRODUCT, POWER, ATOM = range(6)
 LONGEST_TEXT = 250  # Excel takes no more than 255 characters between quotes.
 
-_METHODS = [
-    "all",
-    "any",
-    "clip",
-    "diagonal",
-    "dot",
-    "max",
-    "mean",
-    "min",
-    "std",
-    "sum",
-    "trace",
-    "var",
-]
+_METHODS = "all any clip diagonal dot max mean min std sum trace var".split()  # noqa: SIM905
 
 TRANSLATIONS: dict[str, Callable[..., Any]] = {}
 """The spreadsheet's way to say each NumPy function, by name. `functions.py` fills it."""
@@ -45,7 +34,8 @@ UNKNOWN = CellError("#N/A")
 """The value of what is traced once, for any cells."""
 
 
-@dataclass(frozen=True, eq=False)
+# It is never changed. Frozen, it would be slower to build, and the planner builds 200,000.
+@dataclass(eq=False, slots=True)
 class Expr(NDArrayOperatorsMixin):
     """Formula text without its `=`. Operators and NumPy functions build on it."""
 
@@ -65,7 +55,7 @@ class Expr(NDArrayOperatorsMixin):
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
         # `x += y` asks for `out`. Returning a new object gives the same result.
-        if method != "__call__" or options.keys() - {"out"}:
+        if method != "__call__" or (options and options.keys() - {"out"}):
             raise UntraceableError(f"it calls {ufunc.__name__} in a way that a spreadsheet cannot")
         return _translated(ufunc.__name__, *inputs)
 
@@ -107,38 +97,53 @@ def as_expr(value: Any) -> Expr:
     """A constant as it is written in a formula."""
     if isinstance(value, Expr):
         return value
-    if isinstance(value, np.generic | np.ndarray) and np.ndim(value) == 0:
+    if isinstance(value, (np.generic, np.ndarray)) and value.ndim == 0:
         value = value.item()
+    if not isinstance(value, (str, int, float)):
+        raise UntraceableError(f"it uses a {type(value).__name__} where a single number must go")
+    return _constant(value)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _constant(value: str | float) -> Expr:
     if isinstance(value, bool):
         return Expr("1" if value else "0", value, is_logical=True)
     if isinstance(value, str):
         parts = [value[at : at + LONGEST_TEXT] for at in range(0, len(value) or 1, LONGEST_TEXT)]
         quoted = ['"' + part.replace('"', '""') + '"' for part in parts]
         return Expr("&".join(quoted), value, JOIN if parts[1:] else ATOM)
-    if not isinstance(value, int | float):
-        raise UntraceableError(f"it uses a {type(value).__name__} where a single number must go")
-    if not np.isfinite(value):
+    if not isfinite(value):
         return Expr("#NUM!", CellError("#NUM!"))
     text = repr(float(value) + 0.0).upper().removesuffix(".0")
     return Expr(text, value, SUM if value < 0 else ATOM)
 
 
-def built(text: str, value: Any, parts: list[Expr], **traits: Any) -> Expr:
+def built(
+    text: str, value: Any, parts: list[Expr], binding: int = ATOM, *, is_logical: bool = False
+) -> Expr:
     """An expression that spans the same range as its parts."""
+    for part in parts:
+        if part.over or part.sizes or part.needs_array:
+            return _on_arrays(text, value, parts, binding, is_logical)
+    return Expr(text, value, binding, "", is_logical)
+
+
+def _on_arrays(text: str, value: Any, parts: list[Expr], binding: int, is_logical: bool) -> Expr:
     spanning = next((part for part in parts if part.over), None)
-    if arrays := [part.sizes for part in parts if part.sizes]:
-        # NumPy would lay a vector along each row, and a spreadsheet down each column.
-        if spanning is not None or len(set(map(len, arrays))) > 1:
-            raise UntraceableError("it combines a matrix with a vector, element by element")
-        traits["sizes"] = arrays[0]
+    arrays = [part.sizes for part in parts if part.sizes]
+    # NumPy would lay a vector along each row, and a spreadsheet down each column.
+    if arrays and (spanning is not None or len(set(map(len, arrays))) > 1):
+        raise UntraceableError("it combines a matrix with a vector, element by element")
     if spanning is None:
-        return Expr(text, value, needs_array=any(part.needs_array for part in parts), **traits)
+        needs_array = any(part.needs_array for part in parts)
+        return Expr(text, value, binding, "", is_logical, needs_array, arrays[0] if arrays else ())
     if isinstance(value, np.ndarray) and value.dtype.kind in "bif":
         # A comparison would turn a blank's NaN into False, which then counts.
         value = np.where(np.isnan(spanning.value), np.nan, value)
-    return Expr(text, value, over=spanning.over, needs_array=True, **traits)
+    return Expr(text, value, binding, spanning.over, is_logical, needs_array=True)
 
 
+@np.errstate(all="ignore")
 def computed(function: Callable[..., Any], parts: list[Expr]) -> Any:
     """What a spreadsheet gets from `function`: errors carry through, and a blank counts as 0."""
     values = [0.0 if part.value is None else part.value for part in parts]
@@ -146,11 +151,10 @@ def computed(function: Callable[..., Any], parts: list[Expr]) -> Any:
         if isinstance(value, CellError):
             return value
     try:
-        with np.errstate(all="ignore"):
-            result = function(*values)
+        result = function(*values)
     except TypeError:
         return CellError("#VALUE!")
-    if isinstance(result, float) and not np.isfinite(result):
+    if isinstance(result, float) and not isfinite(result):
         by_zero = function is np.divide and values[1] == 0
         return CellError("#DIV/0!" if by_zero else "#NUM!")
     return result

@@ -36,7 +36,7 @@ def is_number(x: Any) -> Expr:
     if isinstance(x.value, np.ndarray):
         found: Any = ~np.isnan(x.value)
     else:
-        found = isinstance(x.value, int | float | np.number) and not isinstance(x.value, bool)
+        found = isinstance(x.value, (int, float, np.number)) and not isinstance(x.value, bool)
     return built(f"ISNUMBER({x.text})", found, [x], is_logical=True)
 
 
@@ -64,25 +64,33 @@ def to_text(x: Any, decimals: int = 2) -> Expr:
     return built(f"FIXED({x.text},{decimals})", value, [x])
 
 
-def _infix(symbol: str, binding: int, function: Callable[..., Any], a: Any, b: Any) -> Expr:
+def _infix(
+    symbol: str,
+    binding: int,
+    function: Callable[..., Any],
+    a: Any,
+    b: Any,
+    *,
+    is_logical: bool = False,
+) -> Expr:
     a, b = as_expr(a), as_expr(b)
     # Excel's ^ groups from the left and binds less tightly than a sign.
     left = a.operand(ATOM if binding == POWER else binding)
     text = f"{left}{symbol}{b.operand(binding + 1)}"
-    return built(text, computed(function, [a, b]), [a, b], binding=binding)
+    return built(text, computed(function, [a, b]), [a, b], binding, is_logical=is_logical)
 
 
 def _compare(symbol: str, function: Callable[..., Any], a: Any, b: Any) -> Expr:
     # In Excel, TRUE is greater than every number.
-    a, b = (x * 1 if x.is_logical else x for x in map(as_expr, (a, b)))
+    a, b = [x * 1 if x.is_logical else x for x in (as_expr(a), as_expr(b))]
     if isinstance(a.value, str) or isinstance(b.value, str):  # Beside text, a blank is "".
         a, b = (replace(x, value="") if x.value is None else x for x in (a, b))
-    return replace(_infix(symbol, COMPARISON, partial(_ordered, function), a, b), is_logical=True)
+    return _infix(symbol, COMPARISON, partial(_ordered, function), a, b, is_logical=True)
 
 
 def _ordered(function: Callable[..., Any], a: Any, b: Any) -> Any:
     """A spreadsheet ignores case, and puts text after every number."""
-    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
+    if np.ndarray in (type(a), type(b)) or not (isinstance(a, str) or isinstance(b, str)):
         return function(a, b)
     return function(*((1, x.lower()) if isinstance(x, str) else (0, x) for x in (a, b)))
 
@@ -92,13 +100,9 @@ def _truth(x: Any) -> Expr:
     return x if x.is_logical else _compare("<>", operator.ne, x, 0)
 
 
-def _times(a: Any, b: Any) -> Expr:
-    return _infix("*", PRODUCT, np.multiply, a, b)
-
-
 def _both(a: Any, b: Any) -> Expr:
     # AND would collapse a range to one value.
-    return replace(_times(_truth(a), _truth(b)), is_logical=True)
+    return _infix("*", PRODUCT, np.multiply, _truth(a), _truth(b), is_logical=True)
 
 
 def _either(a: Any, b: Any) -> Expr:
@@ -108,12 +112,14 @@ def _either(a: Any, b: Any) -> Expr:
 
 
 def _not(x: Any) -> Expr:
-    return replace(_infix("-", SUM, lambda one, v: one - v * 1, 1, _truth(x)), is_logical=True)
+    return _infix("-", SUM, lambda one, v: one - v * 1, 1, _truth(x), is_logical=True)
 
 
 def _arithmetic(on_logicals: Callable[..., Expr], on_numbers: Callable[..., Expr]) -> Any:
     """In NumPy, adding two booleans is `or`, and multiplying them is `and`."""
-    return lambda *xs: (on_logicals if all(as_expr(x).is_logical for x in xs) else on_numbers)(*xs)
+    return lambda a, b: (
+        on_logicals if as_expr(a).is_logical and as_expr(b).is_logical else on_numbers
+    )(a, b)
 
 
 def _negative(x: Expr) -> Expr:
@@ -204,7 +210,7 @@ TRANSLATIONS.update(
     **REDUCTIONS | MATRICES,
     add=_arithmetic(_either, partial(_infix, "+", SUM, partial(np.add, dtype=float))),
     subtract=partial(_infix, "-", SUM, partial(np.subtract, dtype=float)),
-    multiply=_arithmetic(_both, _times),
+    multiply=_arithmetic(_both, partial(_infix, "*", PRODUCT, np.multiply)),
     divide=partial(_infix, "/", PRODUCT, np.divide),
     floor_divide=lambda a, b: np.floor(a / b),
     power=_power,

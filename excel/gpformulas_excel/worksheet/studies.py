@@ -11,7 +11,7 @@ from gpformulas.errors import InputError, listing, option, spelt
 from gpformulas.options import Destination, Input, Setting
 from gpformulas.options.checking import Typed
 from gpformulas.pipeline.report import Report
-from gpformulas.pipeline.settings_sheet import in_words
+from gpformulas.pipeline.settings_format import in_words
 from gpformulas.pipeline.study import Study
 from gpformulas.plain import Columns, as_columns, plain, rows_of
 from gpformulas.readers.tables import Block

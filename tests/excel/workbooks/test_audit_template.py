@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 import gpformulas as gp
-from gpformulas.pipeline.settings_sheet import FORMAT
+from gpformulas.pipeline.settings_format import FORMAT
 from gpformulas_excel.workbooks.audit_template import matching
 from support.commands import answer, refusal, run
 from support.herd import focal, herd, options, row, slope

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gpformulas.options import Option, settings_of
-from gpformulas.pipeline.settings_sheet import FORMAT, as_cell
+from gpformulas.pipeline.settings_format import FORMAT, as_cell
 from gpformulas.reading import READ
 from gpformulas.studies.audit.compute.figures import applicable
 from gpformulas.studies.audit.compute.groups import BIAS, DISPERSION
