@@ -51,7 +51,7 @@ else:
         # `from gpformulas import progress` asks here first, and must not start discovery.
         if name.startswith("_") or name in registry.reserved_names():
             raise AttributeError(f"module 'gpformulas' has no attribute {name!r}")
-        found = registry.formulas.get(name) or registry.formulas.offered("studies").get(name)
+        found = registry.formulas.get(name) or registry.formulas.study(name)
         if found is None:
             raise AttributeError(registry.formulas.why_missing(name))
         globals()[name] = found

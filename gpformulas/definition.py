@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, get_args
 
+from gpformulas.errors import spelt
 from gpformulas.parameters import Parameter, Shape
 
 Kind = Literal["closed form", "statistic", "matrix"]
@@ -99,6 +100,11 @@ class Definition:
         """The name and arguments, such as `h2_liability(h2_obs, K, P=K)`."""
         words = (a.name if a.default is None else f"{a.name}={a.default}" for a in self.arguments)
         return f"{self.name}({', '.join(words)})"
+
+    def argument(self, typed: str) -> Argument | None:
+        """The one that a person means by a name, such as Me by `me` or by VBA's `Me_`."""
+        by_name = {argument.name: argument for argument in self.arguments}
+        return by_name.get(spelt(typed, by_name) or "")
 
 
 def check_formula_name(name: str) -> None:

@@ -53,9 +53,15 @@ def suggestion(mistyped: str, names: Iterable[str]) -> str:
 def spelt(name: str, names: Iterable[str]) -> str | None:
     """The one of `names` that is meant. Case and punctuation count only to tell two apart."""
 
-    def bare(text: str) -> str:
-        return "".join(filter(str.isalnum, text)).casefold()
-
     names = list(names)
-    alike = [name] if name in names else [each for each in names if bare(each) == bare(name)]
-    return alike[0] if len(alike) == 1 else None
+    if name in names:
+        return name
+    for reduced in (str.casefold, lambda text: text.casefold().rstrip("_"), _bare):
+        alike = [each for each in names if reduced(each) == reduced(name)]
+        if len(alike) == 1:
+            return alike[0]
+    return None
+
+
+def _bare(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).casefold()

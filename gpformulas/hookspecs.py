@@ -30,8 +30,12 @@ def register_formulas() -> Iterable[object]:
 
 
 @hookspec
-def register_studies() -> Iterable[object]:
-    """Return this module's studies, each made by `@gp.study`."""
+def register_studies(name: str) -> Iterable[object]:
+    """Return this module's studies, each made by `@gp.study`.
+
+    `name` is the one that is about to run, or "" for all. A module with many studies can declare
+    just that one; any other leaves the argument out.
+    """
     raise NotImplementedError
 
 

@@ -1,6 +1,6 @@
 """Tables and values as Python's own, without loading pandas."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from math import isfinite
 from typing import Any
 
@@ -17,7 +17,11 @@ def plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+        # Most of a long column needs no call.
+        return [
+            x if type(x) in (str, int) or (type(x) is float and isfinite(x)) else plain(x)
+            for x in value
+        ]
     if value is None or isinstance(value, str | int):
         return value
     return None if type(value).__name__ in ("NAType", "NaTType") else str(value)
@@ -30,10 +34,7 @@ def as_columns(table: Columns) -> dict[str, Any]:
     return {str(header): column for header, column in table.items()}
 
 
-def rows_of(table: Columns) -> Iterator[tuple[Any, ...]]:
-    return zip(*map(plain, as_columns(table).values()), strict=True)
-
-
 def records_of(table: Columns) -> list[dict[str, Any]]:
-    headers = list(as_columns(table))
-    return [dict(zip(headers, row, strict=True)) for row in rows_of(table)]
+    columns = as_columns(table)
+    rows = zip(*map(plain, columns.values()), strict=True)
+    return [dict(zip(columns, row, strict=True)) for row in rows]

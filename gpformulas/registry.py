@@ -93,18 +93,22 @@ class Registry(Mapping[str, Formula]):
                 return self[spelling]
         raise InputError(self.why_missing(plain.removeprefix("gp_")))
 
-    def offered(self, what: Offer, kind: str = "") -> dict[str, Any]:
-        """The plugins' studies, workbooks or readers of one kind, by name and ours first."""
+    def offered(self, what: Offer, only: str = "") -> dict[str, Any]:
+        """The plugins' offers by name, ours first. `only` is a study, or a kind of reader."""
         with self._lock:
-            if (what, kind) not in self._offered:
-                found = self._offered[what, kind] = {}
+            if (what, only) not in self._offered:
+                found = self._offered[what, only] = {}
                 for plugin in self.plugins:
                     with _guarded(), _noting(plugin, plugin.name):
                         register = getattr(plugin.hooks, f"register_{what}", lambda _: ())
-                        for offer in register(kind):
+                        for offer in register(only):
                             with _noting(plugin, getattr(offer, "name", repr(offer))):
-                                self._add_offer(plugin, what, kind, offer, found)
-            return self._offered[what, kind]
+                                self._add_offer(plugin, what, only, offer, found)
+            return self._offered[what, only]
+
+    def study(self, name: str) -> Any:
+        """The study of this name, or None. Our others are not declared for it."""
+        return self.offered("studies", name).get(name)
 
     def why_missing(self, name: str) -> str:
         for plugin in self.plugins:
@@ -158,11 +162,11 @@ class Registry(Mapping[str, Formula]):
         self._formulas[name] = Formula.of(hooks, origin)
 
     def _add_offer(
-        self, plugin: Plugin, what: Offer, kind: str, offer: Any, found: dict[str, Any]
+        self, plugin: Plugin, what: Offer, only: str, offer: Any, found: dict[str, Any]
     ) -> None:
         if getattr(offer, "registered_as", None) != what:
             raise _LeftOutError(f"it is not what register_{what} must return.")
-        if what == "readers" and offer.kind != kind:
+        if only and only != (offer.kind if what == "readers" else offer.name):
             return
         assert self._manager
         _refuse_blocked(self._manager, offer.name)

@@ -13,7 +13,7 @@ xw = import_xlwings()
 
 def _udf(function: Function) -> Callable[..., Rows]:
     def udf(*given: Any) -> Rows:
-        return function.answer(*given).shown()
+        return function.answer(*given).rows
 
     udf.__name__ = udf.__qualname__ = function.name
     udf.__doc__ = shortened(function.summary)

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from gpformulas.cli.startup import tune_process
+from gpformulas.cli.startup import tuned_process
 from gpformulas.errors import InputError, PluginError, suggestion
 from gpformulas.spelling import on_the_command_line, speaking
 
@@ -45,13 +45,13 @@ class _Commands(click.Group):
             found = vars(import_module(f"gpformulas.cli.{_COMMANDS[cmd_name]}")).values()
             return next(c for c in found if isinstance(c, click.Command) and c.name == cmd_name)
         name = cmd_name.replace("-", "_")
-        if name not in _registry().offered("studies"):
+        if not (study := _registry().study(name)):
             if any(name in plugin.left_out for plugin in _registry().plugins):
                 ctx.fail(_registry().why_missing(name))
             ctx.fail(f"There is no command {cmd_name}.{suggestion(name, self.list_commands(ctx))}")
         from gpformulas.cli.studies import StudyCommand
 
-        return StudyCommand(_registry().offered("studies")[name])
+        return StudyCommand(study)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -69,8 +69,8 @@ def cli() -> None:
     """How accurate will genomic prediction be, and can this evaluation be trusted?"""
 
 
+@tuned_process()
 def main() -> None:
-    tune_process()
     if sys.stdout is None:
         sys.exit("Error: Standard output is closed.")
     for stream in filter(None, (sys.stdout, sys.stderr)):

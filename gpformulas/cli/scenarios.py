@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from gpformulas.arrays import unknown_parameter
-from gpformulas.definition import Argument, Definition
+from gpformulas.definition import Definition
 from gpformulas.errors import InputError, suggestion
 from gpformulas.parameters import Array
 
@@ -29,7 +29,7 @@ class Scenarios:
     where: Callable[[int], str] | None = None
 
 
-def assignments(words: Sequence[str]) -> dict[str, str]:
+def _assignments(words: Sequence[str]) -> dict[str, str]:
     """The text on the right of each NAME=VALUE."""
     found: dict[str, str] = {}
     for word in words:
@@ -57,19 +57,12 @@ def numbers(name: str, text: str, *, is_list: bool = False) -> Array:
     return np.array(items, dtype=float)
 
 
-def argument_named(formula: Definition, name: str) -> Argument | None:
-    """The argument of this name. Letter case counts only where it tells two apart."""
-    exact = [a for a in formula.arguments if a.name == name]
-    alike = exact or [a for a in formula.arguments if a.name.lower() == name.lower()]
-    return alike[0] if len(alike) == 1 else None
-
-
 def scenarios(formula: Definition, words: Sequence[str], table: Path | None = None) -> Scenarios:
     """Every combination of the listed numbers, for each row of the table if there is one."""
     found = _from_table(formula, table) if table else Scenarios()
     lists: dict[str, Array] = {}
-    for name, text in assignments(words).items():
-        argument = argument_named(formula, name)
+    for name, text in _assignments(words).items():
+        argument = formula.argument(name)
         if argument is None:
             raise unknown_parameter(formula, name)
         if argument.name in found.values or argument.name in lists:
@@ -111,7 +104,7 @@ def _from_table(formula: Definition, path: Path) -> Scenarios:
     table = read_table(path, header=True)
     found = Scenarios(notes=list(table.notes), where=table.where)
     for column in table.columns:
-        argument = argument_named(formula, column)
+        argument = formula.argument(column)
         if argument is None:
             found.carried[column] = table.text(column).to_numpy(dtype=object)
         elif argument.name in found.values:

@@ -8,7 +8,7 @@ import click
 from gpformulas.cli.calculating import result_table
 from gpformulas.cli.common import FILE, Output, reports
 from gpformulas.cli.printing import print_table
-from gpformulas.cli.scenarios import argument_named, numbers, scenarios
+from gpformulas.cli.scenarios import numbers, scenarios
 from gpformulas.definition import Argument
 from gpformulas.errors import InputError
 from gpformulas.inverse import invert
@@ -39,9 +39,9 @@ def solve(
     gpformulas solve h2_observed K --target 0.1 h2=0.3 --between 0 0.5
     """
     formula = formulas.find(name)
-    unknown = argument_named(formula, parameter)
+    unknown = formula.argument(parameter)
     parameter = unknown.name if unknown else parameter
-    aim = "the_target" if argument_named(formula, "target") else "target"
+    aim = "the_target" if formula.argument("target") else "target"
     as_argument = Argument(aim, replace(formula.result, dims=()))
     with_target = replace(formula, arguments=[*formula.arguments, as_argument])
     given = scenarios(with_target, [*values, f"{aim}={target}"] if target else values, table)

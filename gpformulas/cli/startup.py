@@ -7,6 +7,8 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import LazyLoader, find_spec, module_from_spec
 
@@ -14,16 +16,32 @@ from importlib.util import LazyLoader, find_spec, module_from_spec
 _UNUSED_IN_NUMPY = ("f2py", "testing")
 
 
-def tune_process() -> None:
-    """Call it before NumPy is imported."""
+@contextmanager
+def tuned_process() -> Iterator[None]:
+    """For all that the process does, from before NumPy is imported."""
+    statuses: list[int] = []
+    atexit.register(_end, statuses)  # The first to be registered runs last.
     # NumPy and SciPy each bring an OpenBLAS, whose idle threads spin for 2^26 cycles or more and
     # take the cores from the other's, and from Python. The exponent is read as it loads.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     # Imports make some 200,000 objects that stay. Each search among them for garbage takes 30 ms.
     gc.set_threshold(1_000_000)
-    atexit.register(gc.freeze)
     for name in _UNUSED_IN_NUMPY:
         _load_on_first_use("numpy", name)
+    try:
+        yield
+    except SystemExit as leaving:
+        if isinstance(leaving.code, int):
+            statuses.append(leaving.code)
+        raise
+
+
+def _end(statuses: list[int]) -> None:
+    """Python would spend 20 ms more on taking its modules apart."""
+    if statuses:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(statuses[0])
 
 
 def _load_on_first_use(package: str, name: str) -> None:

@@ -42,7 +42,7 @@ def template(name: str, path: Path | None, cells: str | None, force: bool) -> No
     name = name.lower()
     if name in _WORKBOOKS:
         fill = import_module(f"gpformulas_excel.workbooks.{_WORKBOOKS[name]}").fill
-    elif study := formulas.offered("studies").get(name):
+    elif study := formulas.study(name):
         from gpformulas_excel.reports import blank_settings
 
         fill = partial(blank_settings, study=study)

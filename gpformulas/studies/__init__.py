@@ -7,5 +7,6 @@ from gpformulas.registry import our_studies
 
 
 @hookimpl
-def register_studies() -> list[object]:
-    return [getattr(import_module(f"{__name__}.{name}"), name) for name in our_studies()]
+def register_studies(name: str) -> list[object]:
+    wanted = (each for each in our_studies() if name in ("", each))
+    return [getattr(import_module(f"{__name__}.{each}"), each) for each in wanted]

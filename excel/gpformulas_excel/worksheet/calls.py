@@ -1,7 +1,7 @@
 """A formula applied to cells: one evaluation, however many scenarios the ranges hold."""
 
 from collections.abc import Callable, Mapping, Sequence
-from math import prod
+from math import isfinite, prod
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,13 @@ def by_name(arguments: Sequence[Argument], given: Sequence[Any], usage: str) -> 
 
 
 def call(formula: Formula, given: Mapping[str, Any]) -> Answer:
+    # A column of cells that each call the function on single numbers is its commonest use.
+    if formula.kind == "closed form" and all(
+        type(x) is float and isfinite(x) for x in given.values()
+    ):
+        values = formula.evaluate(given).values
+        if not values.ndim and isfinite(values):
+            return Answer([[float(values)]])
     cells = {name: Cells.read(name, value) for name, value in given.items()}
     return over_scenarios(formula, cells, formula.evaluate)
 
@@ -66,7 +73,7 @@ def over_scenarios(formula: Formula, cells: Mapping[str, Cells], evaluate: Evalu
             return numbers[int(culprit.flat[scenario])].complaint_in(shape, scenario)
         return outcome.why(tuple(map(int, np.unravel_index(places[place], outcome.values.shape))))
 
-    return Answer(outcome.values.flat[places], errors, why)
+    return Answer.of(outcome.values.flat[places], errors, why)
 
 
 def _carry_errors(ranges: Sequence[Cells]) -> None:

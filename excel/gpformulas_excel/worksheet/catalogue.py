@@ -92,8 +92,7 @@ def function_of_study(study: "Study") -> Function:
     def work(*given: Any) -> Answer:
         from gpformulas_excel.worksheet import blocks, studies
 
-        rows = studies.spilled(study, [*map(blocks.study_argument, given)])
-        return Answer.of([[_for_a_cell(value) for value in row] for row in rows])
+        return Answer(studies.spilled(study, [*map(blocks.study_argument, given)]))
 
     settings = [
         (f'"{name.rstrip("_")}"', setting.help)
@@ -107,24 +106,18 @@ def function_of_study(study: "Study") -> Function:
     return Function(name, study.question, work, (), rest, STUDY, [*settings, _SHOW])
 
 
-def _for_a_cell(value: Any) -> Any:
-    if isinstance(value, str):
-        return value if len(value) <= LONGEST_TEXT else shortened(value)
-    return value if isinstance(value, bool) else float(value)
-
-
 def _list() -> Answer:
     rows = [[names.excel_usage(each), each.family, each.summary] for each in formulas.values()]
     rows += [[each.usage, each.family, each.summary] for each in _others()]
     heading = ["Function", "Family", "What it gives"]
-    return Answer.of([[shortened(text) for text in row] for row in [heading, *rows]])
+    return Answer([[shortened(text) for text in row] for row in [heading, *rows]])
 
 
 def _help(name: Any) -> Answer:
     wanted = read_text("name", name)
     if function := _other_than_formula(wanted):
         inputs = function.details or [(each.name, each.help) for each in function.every_argument]
-        return Answer.of(_wrapped([(function.usage, function.summary), *inputs]))
+        return Answer(_wrapped([(function.usage, function.summary), *inputs]))
     formula = formulas.find(wanted)
     lines = [
         (names.excel_usage(formula), formula.summary),
@@ -132,7 +125,7 @@ def _help(name: Any) -> Answer:
         ("Result", formula.result.description),
         *background(formula),
     ]
-    return Answer.of(_wrapped(lines))
+    return Answer(_wrapped(lines))
 
 
 def _wrapped(lines: Sequence[tuple[str, str]]) -> Rows:
@@ -147,13 +140,13 @@ def _wrapped(lines: Sequence[tuple[str, str]]) -> Rows:
 def _why(cell: Any, *arguments: Any) -> Answer:
     """The add-in answers GP_WHY(cell) by asking this with the name and arguments of its call."""
     if not arguments:
-        return Answer.of([['Without the add-in, repeat the call: GP_WHY("daetwyler", N, h2, Me).']])
+        return Answer([['Without the add-in, repeat the call: GP_WHY("daetwyler", N, h2, Me).']])
 
     def repeat() -> Answer:
         name = read_text("The first of several arguments", cell)
         return (_other_than_formula(name) or function_of(formulas.find(name))).work(*arguments)
 
-    return Answer.of(Function(WHY, "", repeat).answer().sentences())
+    return Answer(Function(WHY, "", repeat).answer().sentences())
 
 
 def _other_than_formula(name: str) -> Function | None:

@@ -1,6 +1,6 @@
 """Cells as COM hands them to Python, and results as COM takes them back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain
@@ -112,32 +112,33 @@ class Cells:
 
 @dataclass(frozen=True)
 class Answer:
-    """A function's result. Where `errors` is not 0, `why` has the sentence for that place."""
+    """A function's result. `why` has the sentence for each place among `errors`.
 
-    values: NDArray[Any]
-    errors: NDArray[Any]
-    why: Callable[[Place], str]
+    COM cannot carry an error value back, so `rows` have its name, for the VBA to convert.
+    """
+
+    rows: Rows
+    errors: Sequence[Place] = ()
+    why: Callable[[Place], str] = str
 
     @classmethod
-    def of(cls, rows: Rows) -> "Answer":
-        values = np.array(rows, dtype=object)
-        return cls(values, np.zeros(values.shape, int), lambda _: "")
+    def of(
+        cls, values: NDArray[Any], errors: NDArray[Any], why: Callable[[Place], str]
+    ) -> "Answer":
+        """`errors` has 0 for each value that holds."""
+        rows, places = values.tolist(), np.argwhere(errors).tolist()
+        for (row, column), error in zip(places, errors[errors != 0].tolist(), strict=True):
+            rows[row][column] = ERRORS[error]
+        return cls(rows, places, why)
 
     @classmethod
     def refused(cls, error: int, sentence: str) -> "Answer":
-        return cls(np.full((1, 1), nan), np.full((1, 1), error), lambda _: sentence)
-
-    def shown(self) -> Rows:
-        """COM cannot carry an error value back, so this has its name, for the VBA to convert."""
-        return self._filled(self.values, lambda place: ERRORS[int(self.errors[place])])
+        return cls([[ERRORS[error]]], [(0, 0)], lambda _: sentence)
 
     def sentences(self) -> Rows:
-        return self._filled(np.full(self.errors.shape, ""), self.why)
-
-    def _filled(self, values: NDArray[Any], text: Callable[[Place], str]) -> Rows:
-        rows: Rows = values.tolist()
-        for row, column in np.argwhere(self.errors).tolist():
-            rows[row][column] = text((row, column))
+        rows: Rows = [[""] * len(row) for row in self.rows]
+        for row, column in self.errors:
+            rows[row][column] = self.why((row, column))
         return rows
 
 

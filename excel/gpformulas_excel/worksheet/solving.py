@@ -43,13 +43,8 @@ def _by_name(formula: Formula, unknown: str, others: Sequence[Any]) -> dict[str,
 
 
 def _argument_name(formula: Formula, typed: str) -> str:
-    """Excel's users expect case not to matter, and its dialog spells Me as Me_."""
-    names = [argument.name for argument in formula.arguments]
-    alike = [name for name in names if name.lower() == typed.lower().rstrip("_")]
-    if typed in names:
-        return typed
-    if len(alike) == 1:
-        return alike[0]
+    if argument := formula.argument(typed):
+        return argument.name
     raise unknown_parameter(formula, typed)
 
 

@@ -13,11 +13,11 @@ from gpformulas.options.checking import Typed
 from gpformulas.pipeline.report import Report
 from gpformulas.pipeline.settings_format import in_words
 from gpformulas.pipeline.study import Study
-from gpformulas.plain import Columns, as_columns, plain, rows_of
+from gpformulas.plain import Columns, as_columns, plain
 from gpformulas.readers.tables import Block
 from gpformulas.reading import sources_in
 from gpformulas.spelling import in_a_cell, speaking
-from gpformulas_excel.worksheet.cells import ERRORS, LONGEST_TEXT, MOST_CELLS
+from gpformulas_excel.worksheet.cells import ERRORS, LONGEST_TEXT, MOST_CELLS, shortened
 
 SHOW = "show"
 Pairs = tuple[tuple[str, Any], ...]
@@ -35,8 +35,17 @@ def spilled(study: Study, arguments: Sequence[Any]) -> list[list[Any]]:
         table = as_columns(_chosen(outcome, shown[-1] if shown else "table"))
     if (cells := sum(map(len, table.values()))) > MOST_CELLS:
         raise InputError(f"That is {cells:,} cells; a worksheet function gives {MOST_CELLS:,}.")
-    rows = [["" if cell is None else cell for cell in row] for row in rows_of(table)]
-    return [list(table) or [""], *rows]
+    columns = (
+        [x if type(x) is float else _for_a_cell(x) for x in plain(column)]
+        for column in table.values()
+    )
+    return [[*map(_for_a_cell, table)] or [""], *map(list, zip(*columns, strict=True))]
+
+
+def _for_a_cell(value: Any) -> Any:
+    if isinstance(value, str):
+        return value if len(value) <= LONGEST_TEXT else shortened(value)
+    return "" if value is None else value if isinstance(value, bool) else float(value)
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ STOPS = {
 def visit(stop: Stop, path: Path) -> list[str]:
     """Run the command, and return its first findings."""
     name, *words = shlex.split(stop.command)
-    study = formulas.offered("studies")[name]
+    study = formulas.study(name)
     options = StudyCommand(study).make_context(name, [*words, "-o", str(path)]).params
     return report_of(study, **options).findings[:2]
 

@@ -27,9 +27,9 @@ def test_a_vector_result_lies_as_its_argument_does_and_skips_no_row():
         """Deviations from the mean."""
         return ebv - np.mean(ebv)
 
-    assert answer(centred, ((1.0,), (3.0,))).shown() == [[-1], [1]]
-    assert answer(centred, ((1.0, 3.0),)).shown() == [[-1, 1]]
-    assert answer(centred, ((1.0, None, 3.0),)).shown() == [["#VALUE!"]]
+    assert answer(centred, ((1.0,), (3.0,))).rows == [[-1], [1]]
+    assert answer(centred, ((1.0, 3.0),)).rows == [[-1, 1]]
+    assert answer(centred, ((1.0, None, 3.0),)).rows == [["#VALUE!"]]
 
 
 def test_a_matrix_result_spills_as_a_block():
@@ -37,7 +37,7 @@ def test_a_matrix_result_spills_as_a_block():
         """Every difference."""
         return np.subtract.outer(ebv, ebv)
 
-    assert answer(differences, (1.0, 3.0)).shown() == [[0, -2], [2, 0]]
+    assert answer(differences, (1.0, 3.0)).rows == [[0, -2], [2, 0]]
 
 
 def test_a_number_for_each_individual_is_paired_like_a_vector():
@@ -45,9 +45,9 @@ def test_a_number_for_each_individual_is_paired_like_a_vector():
         """A weighted sum."""
         return np.sum(ebv * weights)
 
-    assert answer(total, (1.0, None, 3.0), (10.0, None, 100.0)).shown() == [[310]]
-    assert answer(total, (1.0, None, 3.0), 2.0).shown() == [[8]]
-    assert answer(total, (1.0, 2.0, 3.0), (10.0, None, 100.0)).shown() == [["#VALUE!"]]
+    assert answer(total, (1.0, None, 3.0), (10.0, None, 100.0)).rows == [[310]]
+    assert answer(total, (1.0, None, 3.0), 2.0).rows == [[8]]
+    assert answer(total, (1.0, 2.0, 3.0), (10.0, None, 100.0)).rows == [["#VALUE!"]]
 
 
 def test_vectors_of_different_groups_are_not_paired():
@@ -55,7 +55,7 @@ def test_vectors_of_different_groups_are_not_paired():
         """The difference of two means."""
         return np.mean(ebv) - np.mean(others)
 
-    assert answer(gap, (4.0, None, 6.0), (1.0, 2.0, None, None)).shown() == [[3.5]]
+    assert answer(gap, (4.0, None, 6.0), (1.0, 2.0, None, None)).rows == [[3.5]]
 
 
 def test_a_body_that_takes_one_number_at_a_time_still_takes_a_range():
@@ -63,7 +63,7 @@ def test_a_body_that_takes_one_number_at_a_time_still_takes_a_range():
         """Its root."""
         return math.sqrt(h2) if h2 else 0
 
-    assert answer(root, (0.25, 0.0, -1.0, "x")).shown() == [[0.5, 0, "#NUM!", "#VALUE!"]]
+    assert answer(root, (0.25, 0.0, -1.0, "x")).rows == [[0.5, 0, "#NUM!", "#VALUE!"]]
 
 
 @pytest.mark.parametrize("cells", [0.5, (0.5, 0.25)])
@@ -73,5 +73,5 @@ def test_a_plugins_exception_is_an_error_that_names_it(cells):
         raise KeyError("oops")
 
     result = answer(broken, cells)
-    assert result.shown() == [["#VALUE!"]]
+    assert result.rows == [["#VALUE!"]]
     assert "from the plugin mine, failed with KeyError" in result.sentences()[0][0]
