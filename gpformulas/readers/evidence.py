@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 
 from gpformulas.errors import InputError, counted, listing
 from gpformulas.inputs.common import TableOptions
 from gpformulas.inputs.tables import AnimalsOptions, PhenotypesOptions
 from gpformulas.readers.id_column import choose_ids, counts_rows, id_candidates, is_named, is_open
-from gpformulas.readers.ids import Ids, positions, read_id_table
-from gpformulas.readers.numeric_ids import as_arrow
+from gpformulas.readers.ids import Ids, padded, positions, read_id_table
+from gpformulas.readers.numeric_ids import numeric_ids
 from gpformulas.readers.tables import Table, read_table
 from gpformulas.readers.tables.reading import Rewrite
 from gpformulas.readers.text import open_bytes
@@ -122,7 +121,7 @@ def require_same_spelling(source: Source[Any], ids: Ids) -> None:
     """Stop where one input has 007 or b73 and another 7 or B73, unless the user has decided."""
     if not source.options.zeros:
         _require_same_padding(source, ids)
-    if not source.options.case:
+    if not (source.options.case or numeric_ids(ids)):
         _require_same_case(source, ids)
 
 
@@ -143,17 +142,17 @@ def _require_same_case(source: Source[Any], ids: Ids) -> None:
 
 
 def _require_same_padding(source: Source[Any], ids: Ids) -> None:
-    is_padded = len(_padded(ids)) > 0
+    is_padded = len(padded(ids)) > 0
     # Another table makes this check for its own padded ids, but a matrix does not.
     for theirs in known_ids(source) if is_padded else _matrix_ids(source):
         for one, other in ((ids, theirs), (theirs, ids)):
-            padded = _padded(one)
-            if not len(padded := padded[positions(padded, other) < 0]):
+            zeros = padded(one)
+            if not len(zeros := zeros[positions(zeros, other) < 0]):
                 continue
-            bare = padded.str.lstrip("0")
+            bare = zeros.str.lstrip("0")
             alike = np.flatnonzero((positions(bare, other) >= 0) & (positions(bare, one) < 0))
             if len(alike):
-                pair, answer = (padded[alike[0]], bare[alike[0]]), "strip" if one is ids else None
+                pair, answer = (zeros[alike[0]], bare[alike[0]]), "strip" if one is ids else None
                 raise _respelling(source, "leading zeros", pair, len(alike), "zeros", answer)
 
 
@@ -166,10 +165,6 @@ def _respelling(
         f"{listing(pair)} do. If these are the same individuals, {same}; if not, add "
         f"{source.option(name, 'keep')}."
     )
-
-
-def _padded(ids: Ids) -> Ids:
-    return ids[np.array(pc.starts_with(as_arrow(ids), "0"), dtype=bool)]
 
 
 def record_table(

@@ -28,7 +28,7 @@ def choose_ids(table: Table, known: Sequence[Ids], may_repeat: Collection[int] =
     if not (columns and any(map(len, known))):
         return table.id_column()
     others = pc.unique(pa.chunked_array([c for ids in known for c in as_arrow(ids).chunks]))
-    cells = {n: pc.unique(table.cells_as_ids(n)).cast(others.type) for n in columns}
+    cells = {n: pc.unique(as_arrow(table.cells_as_ids(n))) for n in columns}
     held = {n: int(pc.sum(pc.is_in(cells[n], value_set=others)).as_py()) for n in columns}
     best = max(columns, key=held.__getitem__)
     # Herd numbers or counts match a few ids by chance, and say nothing.

@@ -11,12 +11,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from gpformulas.array_types import Mask, Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.inputs.common import TableOptions
-from gpformulas.readers.numeric_ids import as_arrow, sorted_ids
+from gpformulas.readers.numeric_ids import as_arrow, numeric_ids
 from gpformulas.readers.tables import ID, Block, Given, Table, fold, read_table
 from gpformulas.readers.tables.table import Spell
 
@@ -84,13 +83,19 @@ def _as_frame(values: Iterable[Any], name: str) -> pd.DataFrame:
     return pd.DataFrame({"id": column})
 
 
-def positions(wanted: Ids, among: Ids) -> NDArray[np.int64]:
+def positions(wanted: Ids, among: Ids) -> Positions:
     """Where each wanted id first stands among the others, or -1."""
-    keys = sorted_ids(among)
-    if keys and keys.distinct and (sought := sorted_ids(wanted)):
+    keys = numeric_ids(among)
+    if keys and keys.are_distinct() and (sought := numeric_ids(wanted)):
         return keys.positions_of(sought)
     found = pc.index_in(as_arrow(wanted), value_set=as_arrow(among))
-    return np.asarray(found.fill_null(-1)).astype(np.int64)
+    return np.asarray(found.fill_null(-1)).astype(np.intp)
+
+
+def first_rows(ids: Ids) -> Positions:
+    """Where each of these ids first stands."""
+    keys = numeric_ids(ids)
+    return np.arange(len(ids)) if keys and keys.are_distinct() else positions(ids, ids)
 
 
 def numbered(ids: Ids) -> tuple[Positions, Ids]:
@@ -101,9 +106,7 @@ def numbered(ids: Ids) -> tuple[Positions, Ids]:
 
 def require_unique(ids: Ids, where: Callable[[int], str], advice: str = "") -> None:
     """Refuse an id that occurs twice, naming both places. `where` is usually `Table.where`."""
-    if (keys := sorted_ids(ids)) and keys.distinct:
-        return
-    first = positions(ids, ids)
+    first = first_rows(ids)
     repeats = np.flatnonzero(first != np.arange(len(ids)))
     if len(repeats):
         row = int(repeats[0])
@@ -117,7 +120,7 @@ def require_unique(ids: Ids, where: Callable[[int], str], advice: str = "") -> N
 def lookalikes(unmatched: Ids, among: Ids) -> str:
     """A sentence on ids that match only without leading zeros or letter case; "" if none does."""
     if unmatched.empty or all(
-        (keys := sorted_ids(ids)) and keys.bare for ids in (unmatched, among)
+        (keys := numeric_ids(ids)) and keys.bare for ids in (unmatched, among)
     ):
         return ""
     loose = _loosely(unmatched)
@@ -134,7 +137,7 @@ def lookalikes(unmatched: Ids, among: Ids) -> str:
     )
 
 
-def require_present(wanted: Ids, among: Ids, what: str, place: str) -> NDArray[np.int64]:
+def require_present(wanted: Ids, among: Ids, what: str, place: str) -> Positions:
     """`positions`, or an error such as "2 focal animals are not in whole.csv: 7 and 9."."""
     found = positions(wanted, among)
     absent = wanted[found < 0]
@@ -153,11 +156,23 @@ def spelt_alike(labels: Ids) -> "pd.Series[str]":
 
 def is_group(ids: Ids) -> Mask:
     """Which ids are negative integers, as solvers number parent groups and metafounders."""
-    if (keys := sorted_ids(ids)) and keys.numbers[0] >= 0:
+    if (keys := numeric_ids(ids)) and keys.least >= 0:
         return np.zeros(len(ids), bool)
     negative = np.array(pc.starts_with(as_arrow(ids), "-"), dtype=bool)
     negative[negative] = ids[negative].str.fullmatch("-[0-9]+")
     return negative
+
+
+def padded(ids: Ids) -> Ids:
+    """Those that start with a zero."""
+    if (keys := numeric_ids(ids)) and keys.bare:
+        return ids[:0]
+    return ids[np.array(pc.starts_with(as_arrow(ids), "0"), dtype=bool)]
+
+
+def shapes(ids: Ids) -> Ids:
+    """What kind each id is of: DE0123-4 gives DE9-9, and every mere word nothing."""
+    return ids.str.replace("^[^0-9]*$", "", regex=True).str.replace("[0-9]+", "9", regex=True)
 
 
 def _loosely(ids: Ids) -> pa.ChunkedArray:

@@ -1,6 +1,5 @@
-"""Ids that are all digits, matched by sorting: several times quicker than hashing their text."""
+"""Ids that are all digits are matched as numbers: several times quicker than hashing their text."""
 
-import weakref
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,91 +8,99 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Positions
+from gpformulas.readers.remembered import remembered
+
 _MOST_DIGITS = 17
+# A table with a place for every number pays while it has at most this many for each id.
+_DENSE = 12
 
 
 @dataclass(frozen=True, eq=False)
-class SortedIds:
-    """One ascending number for each id, and the row that it came from."""
+class NumericIds:
+    """A number for each id, in their order, such that only equal ids have equal numbers."""
 
     numbers: NDArray[np.int64]
-    rows: NDArray[np.int64]
-    distinct: bool
+    least: int
+    most: int
     bare: bool
     """No id has a leading zero."""
 
-    def positions_of(self, sought: "SortedIds") -> NDArray[np.int64]:
-        """The row of each sought id among these distinct ones, or -1."""
-        found = np.full(len(sought.rows), -1)
-        if np.array_equal(self.numbers, sought.numbers):
-            found[sought.rows] = self.rows
-        elif sought.distinct and len(self.rows) < len(sought.rows):
-            here, there = self._shared_with(sought)
-            found[there] = here
+    @remembered
+    def are_distinct(self) -> bool:
+        if self._is_dense:
+            numbers: NDArray[np.integer] = np.sort((self.numbers - self.least).astype(np.uint32))
         else:
-            there, here = sought._shared_with(self)
-            found[there] = here
+            numbers = self._ascending()[0]
+        return bool((numbers[1:] != numbers[:-1]).all())
+
+    def positions_of(self, sought: "NumericIds") -> Positions:
+        """The row of each sought id among these distinct ones, or -1."""
+        if len(sought.numbers) > 4 * len(self.numbers) and sought.are_distinct():
+            # A few are found among many sooner than many among a few.
+            found, places = np.full(len(sought.numbers) + 1, -1), sought.positions_of(self)
+            found[places] = np.arange(len(places))
+            return found[:-1]
+        if self._is_dense:
+            found = sought.numbers - (self.least - 1)
+            return np.subtract(self._rows_by_number().take(found, mode="clip"), 1, out=found)
+        (numbers, rows), (wanted, places) = self._ascending(), sought._ascending()
+        found = np.empty(len(wanted), np.intp)
+        at = np.searchsorted(numbers[:-1], wanted)
+        found[places] = np.where(numbers[at] == wanted, rows[at], -1)
         return found
 
-    def _shared_with(self, other: "SortedIds") -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """The rows, in each, of the ids that are in both. The time goes with this one's length."""
-        places = np.searchsorted(other.numbers[:-1], self.numbers)
-        shared = other.numbers[places] == self.numbers
-        return self.rows[shared], other.rows[places[shared]]
+    @property
+    def _is_dense(self) -> bool:
+        return self.most - self.least < _DENSE * len(self.numbers)
+
+    def _rows_by_number(self) -> NDArray[np.int32]:
+        """Rows count from 1 here. Numbers out of range land on a spare place at each end."""
+        rows = np.zeros(self.most - self.least + 3, np.int32)
+        rows[self.numbers - (self.least - 1)] = np.arange(1, len(self.numbers) + 1, dtype=np.int32)
+        return rows
+
+    @remembered
+    def _ascending(self) -> tuple[NDArray[np.int64], Positions]:
+        """Sorted, with their rows. Where a row fits below the number, one plain sort gives both."""
+        bits = len(self.numbers).bit_length()
+        if (self.most - self.least).bit_length() + bits > 63:
+            rows = np.argsort(self.numbers)
+            return self.numbers[rows], rows
+        packed = (self.numbers - self.least) << bits
+        packed |= np.arange(len(packed))
+        packed.sort()
+        return (packed >> bits) + self.least, packed & ((1 << bits) - 1)
 
 
-# An Index never changes, so it is sorted once however often it is matched.
-_by_identity: dict[int, SortedIds | None] = {}
-
-
-def sorted_ids(ids: "pd.Index[str]") -> SortedIds | None:
-    """These ids as sorted numbers; None unless there are some and all are integers."""
-    if id(ids) not in _by_identity:
-        _by_identity[id(ids)] = _sort(as_arrow(ids)) if len(ids) else None
-        weakref.finalize(ids, _by_identity.pop, id(ids), None)
-    return _by_identity[id(ids)]
-
-
-def as_arrow(ids: "pd.Index[str]") -> pa.ChunkedArray:
-    """The text that pandas holds, not a copy."""
-    cells = pa.array(ids, pa.large_string())
-    return cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
-
-
-def _sort(cells: pa.ChunkedArray) -> SortedIds | None:
+@remembered
+def numeric_ids(ids: "pd.Index[str]") -> NumericIds | None:
+    """None unless there are some ids, and all are integers."""
+    cells = as_arrow(ids)
     try:
         # A cast that fails still visits every cell, and slowly, so a few are tried first.
         cells[:200].cast(pa.int64())
         numbers = np.asarray(cells.cast(pa.int64()))
     except pa.ArrowInvalid:
         return None
+    if not len(ids) or pc.max(pc.binary_length(cells)).as_py() > _MOST_DIGITS:
+        return None
     # Arrow also takes -07 and 0x7 for numbers. Like 007, they sort before "1".
     is_early = pc.less(cells, "1")
-    spelt = cells.filter(is_early)
-    plain = pc.all(pc.match_substring_regex(spelt, "^([0-9]+|-[1-9][0-9]*)$"), min_count=0)
-    if not plain.as_py() or pc.max(pc.binary_length(cells)).as_py() > _MOST_DIGITS:
+    early = cells.filter(is_early)
+    signed = early.filter(pc.invert(pc.ascii_is_decimal(early)))
+    if not pc.all(pc.match_substring_regex(signed, "^-[1-9][0-9]*$"), min_count=0).as_py():
         return None
-    padded = np.array(pc.starts_with(spelt, "0"), dtype=bool)
+    lengths = np.array(pc.binary_length(early), np.int64)
+    padded = np.array(pc.starts_with(early, "0"), dtype=bool) & (lengths > 1)
     if padded.any():
         # Its length, above its digits, keeps 007 apart from 07 and 7.
         numbers = numbers.copy()
-        lengths = np.array(pc.binary_length(spelt), np.int64)
         numbers[np.flatnonzero(is_early)] += padded * lengths * 10**_MOST_DIGITS
-    ascending, rows = _ascending(numbers)
-    return SortedIds(
-        ascending, rows, bool((ascending[1:] != ascending[:-1]).all()), not padded.any()
-    )
+    return NumericIds(numbers, int(numbers.min()), int(numbers.max()), not padded.any())
 
 
-def _ascending(numbers: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Sorted, with their rows. Where a row fits below the number, one plain sort gives both."""
-    bits = len(numbers).bit_length()
-    if max(-int(numbers.min()), int(numbers.max())).bit_length() + bits > 63:
-        rows = np.argsort(numbers)
-        return numbers[rows], rows
-    packed = numbers << bits
-    packed |= np.arange(len(numbers))
-    packed.sort()
-    rows = packed & ((1 << bits) - 1)
-    packed >>= bits
-    return packed, rows
+def as_arrow(ids: "pd.Index[str]") -> pa.ChunkedArray:
+    """The text that pandas holds, not a copy."""
+    cells = pa.array(ids, pa.large_string())
+    return cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])

@@ -57,12 +57,11 @@ def _piles_of_nines(ordered: Floats) -> list[float]:
     counts = np.searchsorted(ordered, codes, "right") - np.searchsorted(ordered, codes)
     if counts[abs(codes) > 100].sum() == len(ordered):
         return list(codes[counts > 0].tolist())
-    piles = []
-    for code, count in zip(codes[counts > 5], counts[counts > 5], strict=True):
-        others = ordered[~np.isin(ordered, [*codes, 0])]
-        if len(others) and count > 3 * np.unique_counts(others).counts.max() + 2:
-            piles.append(float(code))
-    return piles
+    if counts.max() <= 5:
+        return []
+    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
+    others = np.diff(starts, append=len(ordered))[~np.isin(ordered[starts], [*codes, 0])]
+    return list(codes[counts > 3 * others.max() + 2].tolist()) if len(others) else []
 
 
 def _beyond_the_gap(ordered: Floats, sign: int) -> int:

@@ -90,9 +90,10 @@ def _require_no_thousands(values: Floats, table: Table, name: str) -> None:
     sample = abs(values[:2000])
     if table.stated.decimal or ((sample >= 100) & (sample % 1 == 0)).sum() < 10:
         return
-    size = abs(values[~np.isnan(values)])
+    if (size := abs(values[~np.isnan(values)])).max() >= 1000:
+        return
     parts, whole = size[size % 1 != 0], size[size % 1 == 0]
-    if len(parts) and whole.max() < 1000 and 1 < parts.min() <= parts.max() < np.median(whole) / 10:
+    if len(parts) and 1 < parts.min() <= parts.max() < np.median(whole) / 10:
         row = np.argmax(values % 1 > 0)
         raise InputError(
             f"{table.where(row)}: {name} holds {values[row]:g} among whole numbers up to "

@@ -36,6 +36,15 @@ def test_matching_is_that_of_text(wanted, among):
     assert list(found) == [among.index(one) if one in among else -1 for one in wanted]
 
 
+@given(st.integers(0, 2**32), st.sampled_from([1, 1000, 10**14]), st.sampled_from([3, 40, 400]))
+def test_numbers_match_however_far_apart_they_are(seed, step, count):
+    random = np.random.default_rng(seed)
+    among = [str(n) for n in step * (random.permutation(100)[:60] - 10)]
+    wanted = [str(n) for n in step * (random.choice(400, count, replace=seed % 2 == 0) - 50)]
+    found = positions(pd.Index(wanted), pd.Index(among))
+    assert list(found) == [among.index(one) if one in among else -1 for one in wanted]
+
+
 @pytest.mark.parametrize(
     ("content", "expected"),
     [

@@ -306,10 +306,30 @@ def test_closing_rows_are_known_by_their_values_whatever_their_label(read, foote
     assert f"line 82: {len(footer)} closing row" in table.notes[0]
 
 
+@pytest.mark.parametrize("below", [[], ["Total"]])
+@pytest.mark.parametrize("above", [["Moyenne"], ["Mean", "SD", "CV"], ["N", "Min", "Max"]])
+def test_rows_that_sum_up_the_data_are_known_above_it_too(read, above, below):
+    milk = pd.Series(np.random.default_rng(6).normal(3, 1, 80))
+    figures = {"Moyenne": milk.mean(), "Mean": milk.mean(), "SD": milk.std(), "Total": milk.sum()}
+    figures |= {"CV": 100 * milk.std() / milk.mean(), "N": 80, "Min": milk.min(), "Max": milk.max()}
+    figures |= {f"A{n}": value for n, value in enumerate(milk)}
+    labels = [*above, *(f"A{n}" for n in range(80)), *below]
+    table = read("id,milk\n" + "".join(f"{label},{figures[label]:.4f}\n" for label in labels))
+    assert list(table.ids(0)) == [f"A{n}" for n in range(80)]
+    assert f"line 2: {len(above)} opening row" in table.notes[0]
+
+
+def test_a_trait_named_total_keeps_its_rows_at_either_end(read):
+    for traits in (["Total", "Fat"], ["Fat", "Total"]):
+        rows = [f"{trait},A{n},{n * n % 17}.5\n" for trait in traits for n in range(30)]
+        assert len(read("trait,id,ebv\n" + "".join(rows))) == 60
+
+
 @pytest.mark.parametrize("last", ["A80,100", "CHECK,100", "A80,", "A80,130"])
 def test_an_individual_at_the_mean_or_with_no_value_is_kept(read, last):
     rows = [f"A{n},{100 + sign * (n % 31)}" for n in range(40) for sign in (1, -1)]
     assert len(read("id,index\n" + "\n".join([*rows, last]))) == 81
+    assert len(read("id,index\n" + "\n".join([last, *rows]))) == 81
 
 
 @pytest.mark.parametrize("separator", "\t,")

@@ -37,7 +37,7 @@ from gpformulas.readers.genotypes.store import CodeFile, spread
 from gpformulas.readers.id_column import choose_ids
 from gpformulas.readers.ids import as_ids
 from gpformulas.readers.tables import Table, fold
-from gpformulas.readers.tables.closing import MOST_CLOSING, count_closing_rows, without_last
+from gpformulas.readers.tables.summary_rows import MOST_SUMMARIES, count_summary_rows, without_ends
 from gpformulas.readers.tables.words import SUMMARIES
 from gpformulas.sources import Source
 
@@ -171,7 +171,7 @@ class _Parsed:
 
     def _leave_out_closing_rows(self) -> int:
         rows = len(self.labels)
-        last = np.arange(max(rows - MOST_CLOSING, rows // 2 + 1), rows)
+        last = np.arange(max(rows - MOST_SUMMARIES, rows // 2 + 1), rows)
         named = np.array(
             [fold(label) in SUMMARIES for label in self.labels.take(last).text(0)], bool
         )
@@ -180,12 +180,12 @@ class _Parsed:
         if not odd[-1:].any():
             return 0
         written = self.store.take(slice(None), slice(40)).astype(float).round(5)
-        count = count_closing_rows(written, odd.tolist())
+        count = count_summary_rows(written, odd.tolist())
         # Below whole codes, a row of fractions is a statistic, whichever it is.
         fractions = (written % 1 > 0).mean(axis=1)
         named |= (fractions[last] > 0.5) & (np.median(fractions) < 0.1)
         if count := max(count, int(np.cumprod(named[::-1]).sum())):
-            self.labels = without_last(self.labels, count)
+            self.labels = without_ends(self.labels, 0, count)
             self.store.shape = (rows - count, self.store.shape[1])
         return count
 

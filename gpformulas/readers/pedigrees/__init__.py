@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gpformulas.array_types import Mask
+from gpformulas.array_types import Mask, Positions
 from gpformulas.errors import InputError, counted, listing
 from gpformulas.inputs.solutions import PedigreeOptions
 from gpformulas.readers.evidence import known_ids, record_table, require_same_spelling, table_of
-from gpformulas.readers.ids import Ids, is_group, lookalikes, positions
-from gpformulas.readers.numeric_ids import sorted_ids
+from gpformulas.readers.ids import Ids, first_rows, is_group, lookalikes, positions
 from gpformulas.readers.pedigrees.columns import Trios, find_trios
 from gpformulas.readers.pedigrees.parentage import Parentage
 from gpformulas.readers.pedigrees.renumbered import renumbered_pedigree
@@ -76,8 +74,7 @@ def read(source: Source[PedigreeOptions]) -> Parentage:
 def _numbered(trios: Trios, table: Table, stated: PedigreeOptions) -> tuple[Parentage, int, int]:
     """The pedigree without what is spelt as no individual, its own rows, and the repeated ones."""
     ids = trios.ids
-    keys = sorted_ids(ids)
-    first = np.arange(len(ids)) if keys and keys.distinct else positions(ids, ids)
+    first = first_rows(ids)
     pairs = np.stack(in_parallel(lambda parents: positions(parents, ids), trios.parents))
     # A row such as "0,0,0" or "-3,0,0" only declares the code for unknown, or a group.
     is_declared = is_group(ids) | _matching(ids, stated.unknown)
@@ -123,12 +120,14 @@ def _without_stand_ins(
         return pedigree
 
     def are_known(ids: Ids) -> Mask:
-        found = [positions(ids, known) >= 0 for known in known_ids(source)]
-        return np.array(np.any([np.zeros(len(ids), bool), *found], axis=0))
+        found = np.zeros(len(ids), bool)
+        for known in known_ids(source):
+            found |= positions(ids, known) >= 0
+        return found
 
     real = _matching(pedigree.ids, source.options.real)
-    founders = Founders(pedigree, listed, real, plants=plants)
-    if doubt := founders.doubt(are_known):
+    founders = Founders(pedigree, listed, real, are_known, plants=plants)
+    if doubt := founders.doubt():
         names, why = doubt
         unknown = " ".join(source.option("unknown", name) for name in names[:4])
         raise InputError(
@@ -154,9 +153,7 @@ def _is_unknown(ids: Ids) -> Mask:
     return np.array(lower.isin(MISSING) | lower.str.fullmatch(_UNKNOWN))
 
 
-def _require_agreement(
-    table: Table, ids: Ids, first: NDArray[np.int64], pairs: NDArray[np.int64]
-) -> None:
+def _require_agreement(table: Table, ids: Ids, first: Positions, pairs: Positions) -> None:
     differing = np.flatnonzero((pairs != pairs[:, first]).any(axis=0))
     if len(differing):
         row = differing[0]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from gpformulas.readers.evidence import keyed_table, known_ids
 from gpformulas.readers.ids import Ids, positions
 from gpformulas.readers.tables import ID, MISSING, Table, fold
 from gpformulas.readers.tables.words import DAM, FRACTION, ROW_NUMBERS, SIRE
+from gpformulas.reading import in_parallel
 from gpformulas.sources import Source
 
 _ROLES = {"sire": SIRE, "dam": DAM}
@@ -184,7 +186,8 @@ def _by_type_of_cross(trios: Trios, table: Table) -> Trios:
 
 
 def _parents(table: Table, sire: str, dam: str) -> tuple[Ids, Ids]:
-    return table.ids(sire, allow_empty=True), table.ids(dam, allow_empty=True)
+    sires, dams = in_parallel(partial(table.ids, allow_empty=True), (sire, dam))
+    return sires, dams
 
 
 def _held(table: Table, column: str, ids: Ids) -> int:

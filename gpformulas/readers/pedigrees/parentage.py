@@ -4,9 +4,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from gpformulas.array_types import Mask
+from gpformulas.array_types import Mask, Positions
 from gpformulas.readers.ids import Ids
 
 
@@ -16,8 +15,8 @@ class Parentage:
 
     name: str
     ids: Ids
-    sire: NDArray[np.int64]
-    dam: NDArray[np.int64]
+    sire: Positions
+    dam: Positions
     groups: Ids = field(default_factory=lambda: pd.Index([], dtype="str"))
     """The unknown-parent groups, which are not among the ids."""
 

@@ -8,11 +8,10 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gpformulas.array_types import Mask, Positions
-from gpformulas.readers.ids import Ids, numbered
-from gpformulas.readers.numeric_ids import sorted_ids
+from gpformulas.readers.ids import Ids, numbered, shapes
+from gpformulas.readers.numeric_ids import numeric_ids
 from gpformulas.readers.pedigrees.parentage import Parentage
 
 # Fewer offspring than this neither show a stand-in nor let one do harm.
@@ -26,8 +25,18 @@ _GROUP_NAMES = r"(upg|group|phantom|metafounder)[-_ ]?[0-9]+.*"
 class Founders:
     """The founders' use as parents. The first `listed` individuals have a row of their own."""
 
-    def __init__(self, pedigree: Parentage, listed: int, real: Mask, *, plants: bool) -> None:
+    def __init__(
+        self,
+        pedigree: Parentage,
+        listed: int,
+        real: Mask,
+        are_known: Callable[[Ids], Mask],
+        *,
+        plants: bool,
+    ) -> None:
+        """`are_known` finds ids in the study's other inputs."""
         self.pedigree, self.listed, self.plants = pedigree, listed, plants
+        self._are_known = are_known
         self.sire, self.dam = pedigree.sire, pedigree.dam
         self.is_founder = (self.sire < 0) & (self.dam < 0)
         self.is_added = np.repeat([False, True], [listed, len(self.sire) - listed])
@@ -62,11 +71,11 @@ class Founders:
         )
         return both if both.any() and self._have_one_sex else np.zeros_like(both)
 
-    def doubt(self, are_known: Callable[[Ids], Mask]) -> tuple[Ids, str] | None:
-        """Founders that may be stand-ins, and why. `are_known` finds ids in the other inputs."""
+    def doubt(self) -> tuple[Ids, str] | None:
+        """Founders that may be stand-ins, and why."""
         suspect = self.suspect & ~self.groups
-        signs = self._of_both_sexes, self._numbered_on, self._one_great_family, self._sole_root
-        for sign in (*signs, lambda among: self._spelt_apart(among, are_known)):
+        by_use = self._of_both_sexes, self._numbered_on, self._one_great_family, self._sole_root
+        for sign in (*by_use, self._spelt_apart, self._like_no_other):
             found, why = sign(suspect)
             if found.any():
                 return self.pedigree.ids[found], why
@@ -85,9 +94,9 @@ class Founders:
         ids, uses = self.pedigree.ids, self.uses[added]
         follow = False
         if added.any() and uses.mean() >= _MANY:
-            own, others = sorted_ids(ids[: self.listed]), sorted_ids(ids[self.listed :])
+            own, others = numeric_ids(ids[: self.listed]), numeric_ids(ids[self.listed :])
             last = self.listed
-            follow = bool(own and others and own.numbers[-1] == last == others.numbers[0] - 1)
+            follow = bool(own and others and own.most == last == others.least - 1)
         return suspect & added & follow, "numbered on from the last row, with many offspring"
 
     def _one_great_family(self, suspect: Mask) -> tuple[Mask, str]:
@@ -114,29 +123,44 @@ class Founders:
                 found |= roots & (breeders.sum() >= _MANY)
         return found, "the one founder from which every line starts, with no mate known"
 
-    def _spelt_apart(self, suspect: Mask, are_known: Callable[[Ids], Mask]) -> tuple[Mask, str]:
+    def _spelt_apart(self, suspect: Mask) -> tuple[Mask, str]:
         """A real bull may have a name, a foreign number or no row, but then shows no other sign."""
         why = "spelt unlike the other parents, with many offspring and no sign of being one animal"
         ids, used = self.pedigree.ids, self.uses > 0
         found = suspect & (self.uses >= _MANY)
-        rowless_words = found & self.is_added
-        rowless_words[rowless_words] = ~ids[rowless_words].str.contains("[0-9]")
-        found &= rowless_words | (self._by_own_offspring() > _SLIPS)
+        found &= self._rowless_words(found) | (self._by_own_offspring(found) > _SLIPS)
         if found.any():
-            # All mere words are of one kind, and other ids of the kind that their letters show.
-            kinds = ids[used].str.replace("^[^0-9]*$", "", regex=True)
-            places = numbered(kinds.str.replace("[0-9]+", "9", regex=True))[0]
+            places = numbered(shapes(ids[used]))[0]
             alike = np.bincount(places)
             found[used] &= (_MANY * alike[places] <= len(places) - alike[places]) & (
                 self._have_one_sex is not False
             )
-            found[found] = ~are_known(ids[found])
+            found[found] = ~self._are_known(ids[found])
         return found, why
 
-    def _by_own_offspring(self) -> Positions:
-        """How many offspring each individual has by its own sons or daughters."""
-        sides = ((self.sire, self.dam), (self.dam, self.sire))
-        inbred = [own[(mate >= 0) & (own[mate] == own)] for own, mate in sides]
+    def _like_no_other(self, suspect: Mask) -> tuple[Mask, str]:
+        """Two offspring are enough where a word, or one of both sexes, has no row and no like."""
+        why = "without a row, and spelt unlike every id that has one"
+        found, ids = suspect & self.is_added & (self.uses > 1), self.pedigree.ids
+        found &= self._rowless_words(found) | ((self.as_sire > 0) & (self.as_dam > 0))
+        # Several names are a way of naming bought-in parents. A stand-in for each sex makes two.
+        if not (0 < found.sum() <= 2 and self._have_one_sex):
+            return np.zeros_like(found), why
+        is_like = shapes(ids[found]).isin(shapes(ids[: self.listed]).unique())
+        found[found] = ~(is_like | self._are_known(ids[found]))
+        return found, why
+
+    def _rowless_words(self, among: Mask) -> Mask:
+        words: Mask = among & self.is_added
+        words[words] = ~self.pedigree.ids[words].str.contains("[0-9]")
+        return words
+
+    def _by_own_offspring(self, among: Mask) -> Positions:
+        """How many offspring each of these individuals has by its own sons or daughters."""
+        inbred = []
+        for own, mate in ((self.sire, self.dam), (self.dam, self.sire)):
+            rows = np.flatnonzero(among.take(own) & (own >= 0) & (mate >= 0))
+            inbred.append(own[rows][own[mate[rows]] == own[rows]])
         return self._count(np.concatenate(inbred))
 
     @cached_property
@@ -152,10 +176,10 @@ class Founders:
             return False
         return True if telling.sum() >= _MANY else None
 
-    def _families(self, members: Mask) -> tuple[NDArray[np.int64], Positions]:
+    def _families(self, members: Mask) -> tuple[Positions, Positions]:
         """The sire and dam of each full-sib family among these individuals, and its size."""
         keys, sizes = np.unique_counts(self.sire[members] * len(members) + self.dam[members])
         return np.stack(np.divmod(keys, len(members))), sizes
 
-    def _count(self, parents: NDArray[np.int64]) -> Positions:
+    def _count(self, parents: Positions) -> Positions:
         return np.bincount(parents + 1, minlength=len(self.sire) + 1)[1:]

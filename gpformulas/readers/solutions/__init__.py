@@ -1,6 +1,7 @@
 """Breeding values by original id, from a solver's own file or from any table."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -12,7 +13,12 @@ from gpformulas.readers.ids import is_group, positions
 from gpformulas.readers.layouts import Reader, reader_for
 from gpformulas.readers.solutions import asreml, blupf90, dmu, gcta, hiblup, mix99, plain, wombat
 from gpformulas.readers.solutions.checks import checked
-from gpformulas.readers.solutions.families import pedigree_beside
+from gpformulas.readers.solutions.families import (
+    fits_families,
+    may_be_codes,
+    pedigree_beside,
+    require_own_ids,
+)
 from gpformulas.readers.solutions.file import RunFile
 from gpformulas.readers.solutions.run import Solutions
 from gpformulas.readers.tables import Table
@@ -42,17 +48,32 @@ READERS = [
 
 def read(source: Source[RunOptions]) -> Solutions:
     """Read one run, or stop and list the choices where the effect or the trait is in doubt."""
-    file = RunFile(source)
-    return _read_as(reader_for(source, "solutions", file), file)
+    file = RunFile.of(source)
+    solutions = _read_as(reader_for(source, "solutions", file), file)
+    if may_be_codes(solutions, source) and not _another_model_fits(source):
+        require_own_ids(solutions, source, "Export the run with its original ids")
+    return solutions
+
+
+def _another_model_fits(source: Source[RunOptions]) -> bool:
+    """Then a run that does not fit the families is a poor model, and is to be judged as one."""
+    pedigree = pedigree_beside(source)
+    for other in source.others():
+        if pedigree and other.setting == source.setting:
+            with suppress(InputError):
+                file = RunFile.of(other).asking(trait=source.options.trait)
+                if fits_families(reader_for(other, "solutions", file)(file), pedigree):
+                    return True
+    return False
 
 
 def try_reader(reader: Reader, given: Any, **stated: Any) -> Solutions:
     """Read a file with a layout that need not be registered yet, as its author's test does."""
 
     def read_it(source: Source[RunOptions]) -> Solutions:
-        if reader.recognises and not reader.recognises(RunFile(source)):
+        if reader.recognises and not reader.recognises(RunFile.of(source)):
             raise InputError(f"The reader {reader.name} does not recognise {source.name}.")
-        return _read_as(reader, RunFile(source))
+        return _read_as(reader, RunFile.of(source))
 
     kind = Annotated[Solutions, Option("A run"), Input(read_it, RunOptions)]
     solutions: Solutions = read_input(kind, given, "run", **stated)

@@ -7,7 +7,7 @@ import numpy as np
 
 from gpformulas.errors import InputError, listing
 from gpformulas.readers.evidence import known_ids
-from gpformulas.readers.ids import Ids, as_ids, positions
+from gpformulas.readers.ids import Ids, as_ids, positions, shapes
 from gpformulas.readers.solutions.families import pedigree_beside
 from gpformulas.readers.solutions.file import RunFile, sizes
 from gpformulas.readers.solutions.run import Solutions
@@ -72,9 +72,9 @@ def _require_no_groups(ids: Ids, file: RunFile) -> None:
     uses_all = any(isinstance(o.given, str) and o.given.lower() == ALL for o in source.others())
     if source.options.groups is not None or not uses_all or pedigree_beside(source):
         return
-    shapes = ids.str.replace("[0-9]+", "9", regex=True)
-    first = int(np.argmax(shapes == shapes[-1]))
-    if 0 < first < len(ids) / 10 and (shapes[first:] == shapes[-1]).all():
+    kinds = shapes(ids)
+    first = int(np.argmax(kinds == kinds[-1]))
+    if 0 < first < len(ids) / 10 and (kinds[first:] == kinds[-1]).all():
         raise InputError(
             f"{source.name} starts with {listing(ids[:first], 4)}, spelt unlike its other levels. "
             f"If these are parent groups, give the pedigree or {source.option('groups', first)}; "

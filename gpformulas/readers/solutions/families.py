@@ -8,7 +8,7 @@ from gpformulas.array_types import Floats
 from gpformulas.errors import InputError
 from gpformulas.inputs.solutions import PedigreeOptions, RunOptions
 from gpformulas.readers.ids import positions
-from gpformulas.readers.numeric_ids import sorted_ids
+from gpformulas.readers.numeric_ids import numeric_ids
 from gpformulas.readers.pedigrees import Parentage
 from gpformulas.readers.solutions.run import Solutions
 from gpformulas.sources import Source
@@ -28,20 +28,20 @@ def pedigree_beside(source: Source[Any]) -> Parentage | None:
 
 
 def require_own_ids(
-    solutions: Solutions, source: Source[RunOptions], advice: str, *, in_doubt: bool
+    solutions: Solutions, source: Source[RunOptions], advice: str, *, in_doubt: bool = False
 ) -> None:
     """Stop where whole numbers are a solver's codes or, `in_doubt`, where nothing says if they are.
 
     Codes count from 1, so they pass for the ids of any pedigree that does the same.
     """
-    numbers = sorted_ids(solutions.ids)
+    numbers = numeric_ids(solutions.ids)
     if source.options.not_renumbered or numbers is None:
         return
     pedigree = pedigree_beside(source)
     fits = fits_families(solutions, pedigree) if pedigree else None
     if pedigree and fits is False:
         why = f"by them, offspring do not resemble their parents in {pedigree.name}"
-    elif in_doubt and not fits and numbers.numbers[-1] <= len(solutions.ids):
+    elif in_doubt and not fits and numbers.most <= len(solutions.ids):
         why = "they count from 1, and no pedigree shows that they fit its families"
     else:
         return
@@ -49,6 +49,14 @@ def require_own_ids(
         f"{source.name} may hold the solver's internal codes in place of ids: {why}. {advice} "
         f"or, if these are the animals' own ids, add {source.option('not_renumbered', True)}."
     )
+
+
+def may_be_codes(solutions: Solutions, source: Source[RunOptions]) -> bool:
+    """Whether the ids count no further than the animals do, and do not fit their families."""
+    numbers, pedigree = numeric_ids(solutions.ids), pedigree_beside(source)
+    if not (numbers and pedigree) or numbers.most > max(len(solutions.ids), len(pedigree.ids)):
+        return False
+    return fits_families(solutions, pedigree) is False
 
 
 def fits_families(solutions: Solutions, pedigree: Parentage) -> bool | None:

@@ -30,20 +30,28 @@ class RunFile:
     given as an Index of text, with an entry for each row of `table`."""
 
     source: Source[RunOptions]
-    given: Table | None = None
+    parsed: Table | InputError
+    """The table, or why the file is none."""
     gaps: Collection[str] = ()
     """The spellings of no value that the layout allows."""
+
+    @classmethod
+    def of(cls, source: Source[RunOptions]) -> "RunFile":
+        try:
+            return cls(source, table_of(source))
+        except InputError as error:
+            return cls(source, error)
 
     @property
     def table(self) -> Table:
         """The cells, with titles, the header and blank rows set apart."""
-        if isinstance(self._table, InputError):
-            raise self._table
-        return self._table
+        if isinstance(self.parsed, InputError):
+            raise self.parsed
+        return self.parsed
 
     @property
     def is_table(self) -> bool:
-        return isinstance(self._table, Table)
+        return isinstance(self.parsed, Table)
 
     @cached_property
     def start(self) -> str:
@@ -56,7 +64,7 @@ class RunFile:
     def holding(self, table: Table | pd.DataFrame) -> "RunFile":
         """The same file with other rows: some of its own, or those that the layout parsed."""
         found = table if isinstance(table, Table) else read_table(table, self.source.name)
-        return replace(self, given=found)
+        return replace(self, parsed=found)
 
     def rewritten(self, rewrite: Callable[[bytes], bytes]) -> "RunFile":
         """The same file, with its text made a regular table, line for line."""
@@ -87,7 +95,7 @@ class RunFile:
             reliabilities=read(reliabilities),
             accuracies=read(accuracies),
             standard_errors=read(standard_errors),
-            ids_from=table.columns[table.position(ids)],
+            ids_from=table.column(ids),
         )
 
     def stacked(
@@ -140,7 +148,7 @@ class RunFile:
             accuracies=read(accuracy),
             # A solver that did not compute standard errors writes zeros.
             standard_errors={label: se for label, se in read(standard_error).items() if se.any()},
-            ids_from="" if isinstance(ids, pd.Index) else table.columns[table.position(ids)],
+            ids_from="" if isinstance(ids, pd.Index) else table.column(ids),
         )
 
     def choose_effects(self, choices: Mapping[str, str], likely: Sequence[str] = ()) -> list[str]:
@@ -178,13 +186,6 @@ class RunFile:
             f"choices are {_described(choices)}. Name one or more with {self.source.option(kind)}."
         )
 
-    @cached_property
-    def _table(self) -> Table | InputError:
-        try:
-            return table_of(self.source) if self.given is None else self.given
-        except InputError as error:
-            return error
-
     def _numbers(self, table: Table, column: Column) -> Floats:
         return table.numbers(column, (*self.gaps, *words_among(self.source.options.missing)))
 
@@ -221,7 +222,7 @@ class RunFile:
     def asking(self, **options: Any) -> "RunFile":
         """The same file, as if the user had stated these options."""
         source = replace(self.source, options=replace(self.source.options, **options))
-        return replace(self, source=source, given=self.table)
+        return replace(self, source=source)
 
     def _named(self, kind: str, wanted: Sequence[str], choices: Mapping[str, str]) -> list[str]:
         spelt = {choice.casefold(): choice for choice in choices} | {c: c for c in choices}

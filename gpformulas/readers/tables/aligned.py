@@ -39,9 +39,12 @@ def _cut(grid: NDArray[np.uint8], ends: Positions) -> list[pa.Array] | None:
         return None
     columns = []
     for first, end in zip([0, *ends[:-1] + 1], ends, strict=True):
-        text = pa.py_buffer(grid[:, first:end].view(f"V{end - first}").tobytes())
+        text = pa.py_buffer(grid[:, first:end].view(f"V{end - first}").copy().view(np.uint8))
         offsets = pa.py_buffer(np.arange(0, len(text) + 1, end - first, dtype=np.int32))
-        columns.append(pc.ascii_trim(pa.StringArray.from_buffers(len(grid), offsets, text), " "))
+        # Right-aligned cells, the usual kind, need trimming on one side only.
+        is_flush = grid[:, end - 1].min() > _BLANK
+        trim = pc.ascii_ltrim_whitespace if is_flush else pc.ascii_trim_whitespace
+        columns.append(trim(pa.StringArray.from_buffers(len(grid), offsets, text)))
     # A cell that is empty, or holds a blank, is not one field.
     lengths = [np.asarray(pc.binary_length(column)) for column in columns]
     is_whole = sum(each.sum() for each in lengths) == np.count_nonzero(grid > _BLANK)

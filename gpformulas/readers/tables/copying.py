@@ -4,19 +4,23 @@ import csv
 import gzip
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from gpformulas.array_types import Mask, Positions
-from gpformulas.readers.tables.closing import CLOSING
+from gpformulas.array_types import Mask
+from gpformulas.matrices import spans
 from gpformulas.readers.tables.delimited import BLANKS
 from gpformulas.readers.tables.table import Table
 from gpformulas.readers.text import read_bytes
 
 _UTF16 = {BOM_UTF16_LE: "utf-16-le", BOM_UTF16_BE: "utf-16-be"}
+_BYTES_AT_ONCE = 1 << 18
 _QUOTED = rb'"(?:[^"]|"")*"'
 
 
@@ -25,65 +29,71 @@ class Copier:
 
     def __init__(self, table: Table) -> None:
         self._table, path = table, table.path
-        self._text = read_bytes(path) if path and table.separator else None
-        self._codec = _UTF16.get(self._text[:2]) if self._text else None
-        if self._text and self._codec:
-            self._text = self._text.decode(self._codec, "surrogatepass").encode(
-                errors="surrogatepass"
-            )
-        if path and self._text:
-            self.suffix = "".join(path.suffixes[-2 if path.suffix.lower() == ".gz" else -1 :])
-        else:
-            self.suffix = ".xlsx" if path else ".csv"
-
-    def write(
-        self, path: Path, kept: Mask, replaced: Mapping[str, Mask] | None = None, code: str = ""
-    ) -> None:
-        """Write the rows `kept`, or else all with `code` in each column's rows to be `replaced`."""
-        if self._text is None:
-            rows = self._rows(kept, replaced or {}, code)
-            (_write_workbook if self.suffix == ".xlsx" else _write_csv)(path, rows)
+        self._lines = self._codec = None
+        self.suffix = ".xlsx" if path else ".csv"
+        if not (path and table.separator):
             return
+        self.suffix = "".join(path.suffixes[-2 if path.suffix.lower() == ".gz" else -1 :])
+        text = read_bytes(path)
+        if codec := _UTF16.get(text[:2]):
+            text = text.decode(codec, "surrogatepass").encode(errors="surrogatepass")
+        self._lines, self._codec = _lines_of(text), codec
+        # Each row's first line and its last, from 0. A quoted cell may hold line breaks.
+        self._first, cells = table.lines - 1, table.cells if b'"' in text else []
+        self._last = self._first + sum(np.asarray(pc.count_substring(c, "\n")) for c in cells)
+
+    def write_only(self, path: Path, kept: Mask) -> None:
+        """Write some of the rows."""
+        if self._lines is None:
+            self._write_cells(path, [cells[kept] for cells in self._cells()])
+        else:
+            self._write_text(path, self._lines.filter(self._outside(~kept, len(self._lines))))
+
+    def write_coded(self, path: Path, coded: Mapping[str, Mask], code: str) -> None:
+        """Write all rows, with `code` in each of these columns' marked rows."""
+        table, lines = self._table, self._lines
+        if lines is None:
+            cells = self._cells()
+            for column, marked in coded.items():
+                cells[table.position(column)] = table.text(column).where(~marked, code)
+            self._write_cells(path, cells)
+            return
+        rows = np.asarray(np.any(list(coded.values()), axis=0))
+        first, last = self._first[rows], self._last[rows]
+        new = lines.take(first).to_pylist()
+        for n in np.flatnonzero(last > first).tolist():
+            new[n] = b"".join(lines[first[n] : last[n] + 1].to_pylist())
+        for column, marked in coded.items():
+            field = self._field(column)
+            for n in np.flatnonzero(marked[rows]).tolist():
+                new[n] = _with_code(new[n], field, code.encode(), table.separator)
+        is_new = np.zeros(len(lines), bool)
+        is_new[first] = True
+        lines = pc.replace_with_mask(lines, is_new, pa.array(new, lines.type))
+        self._write_text(path, lines.filter(is_new | self._outside(rows, len(lines))))
+
+    def _outside(self, rows: Mask, count: int) -> Mask:
+        """The lines outside these rows, less the totals, which would sum up those rows too."""
+        others, first, last = np.ones(count, bool), self._first[rows], self._last[rows]
+        others[first] = others[np.array(self._table.summary_lines, int) - 1] = False
+        for n in np.flatnonzero(last > first):
+            others[first[n] : last[n] + 1] = False
+        return others
+
+    def _write_text(self, path: Path, lines: pa.Array) -> None:
+        text = lines.buffers()[2][: lines.total_values_length]
+        if self._codec:
+            text = str(text, "utf-8", "surrogatepass").encode(self._codec, "surrogatepass")
         with (gzip.open if self.suffix.lower().endswith(".gz") else open)(path, "wb") as file:
-            for piece in self._pieces(self._text, kept, replaced or {}, code.encode()):
-                if self._codec:
-                    piece = piece.decode(errors="surrogatepass").encode(
-                        self._codec, "surrogatepass"
-                    )
-                file.write(piece)
+            file.write(text)
 
-    def _pieces(
-        self, text: bytes, kept: Mask, replaced: Mapping[str, Mask], code: bytes
-    ) -> Iterator[bytes]:
-        """The new text, in order."""
-        table = self._table
-        starts, ends = self._spans(text)
-        patterns = [(self._field(column), rows) for column, rows in replaced.items()]
-        if not replaced:
-            # Alternately the text before a row, and the row.
-            lengths = np.diff(np.column_stack([starts, ends]).ravel(), prepend=0)
-            copied = np.repeat(np.column_stack([np.ones_like(kept), kept]).ravel(), lengths)
-            yield np.frombuffer(text, np.uint8, ends[-1])[copied].tobytes()
-        done = 0 if replaced else ends[-1]
-        for row in np.flatnonzero(np.any(list(replaced.values()), axis=0)).tolist():
-            line = text[starts[row] : ends[row]]
-            for pattern, rows in patterns:
-                line = _with_code(line, pattern, code, table.separator) if rows[row] else line
-            yield text[done : starts[row]] + line
-            done = ends[row]
-        # Closing rows sum up the rows that were taken out too.
-        yield text[done : ends[-1] if CLOSING in table.left_out else len(text)]
+    def _cells(self) -> "list[pd.Index[str]]":
+        return [self._table.text(column) for column in range(len(self._table.columns))]
 
-    def _spans(self, text: bytes) -> tuple[Positions, Positions]:
-        """Where each row starts and ends. A quoted cell may hold line breaks."""
-        codes = np.frombuffer(text, np.uint8)
-        is_end = codes == ord("\n")
-        if b"\r" in text:
-            is_end[:-1] |= (codes[:-1] == ord("\r")) & ~is_end[1:]
-        edges = np.concatenate([[0], np.flatnonzero(is_end) + 1, [len(text)]])
-        lines, cells = self._table.lines, self._table.cells if b'"' in text else []
-        breaks = sum(np.asarray(pc.count_substring(column, "\n")) for column in cells)
-        return edges[lines - 1], edges[lines + breaks]
+    def _write_cells(self, path: Path, columns: "list[pd.Index[str]]") -> None:
+        header = [self._table.columns] * self._table.has_header
+        rows = chain(header, zip(*(column.tolist() for column in columns), strict=True))
+        (_write_workbook if self.suffix == ".xlsx" else _write_csv)(path, rows)
 
     def _field(self, column: str) -> re.Pattern[bytes]:
         """Matches a line up to a column, and that column's cell with the blanks before it."""
@@ -96,15 +106,17 @@ class Copier:
             before = cell + mark
         return re.compile(rb"(?:%s){%d}(%s)" % (before, count, cell))
 
-    def _rows(self, kept: Mask, replaced: Mapping[str, Mask], code: str) -> Iterator[list[str]]:
-        table = self._table
-        columns = [
-            table.text(n).where(~replaced.get(name, ~kept), code)[kept]
-            for n, name in enumerate(table.columns)
-        ]
-        if table.has_header:
-            yield table.columns
-        yield from map(list, zip(*columns, strict=True))
+
+def _lines_of(text: bytes) -> pa.Array:
+    """Each with its ending, which is LF, CR LF or CR. The text is not copied."""
+    codes, edges = np.frombuffer(text, np.uint8), [np.array([0])]
+    for part in spans(len(codes) - 1, _BYTES_AT_ONCE):
+        this, following = codes[part], codes[1:][part]
+        is_end = (this == ord("\n")) | ((this == ord("\r")) & (following != ord("\n")))
+        edges.append(np.flatnonzero(is_end) + part.start + 1)
+    offsets = np.concatenate([*edges, [len(text)]])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(text)]
+    return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
 
 
 def _with_code(line: bytes, field: re.Pattern[bytes], code: bytes, separator: str) -> bytes:
@@ -119,12 +131,12 @@ def _with_code(line: bytes, field: re.Pattern[bytes], code: bytes, separator: st
     return line[:start] + code + line[end:]
 
 
-def _write_csv(path: Path, rows: Iterator[list[str]]) -> None:
+def _write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows(rows)
 
 
-def _write_workbook(path: Path, rows: Iterator[list[str]]) -> None:
+def _write_workbook(path: Path, rows: Iterable[Sequence[str]]) -> None:
     import xlsxwriter
 
     with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as book:

@@ -42,12 +42,12 @@ def sample_lines(data: bytes) -> list[str]:
 
 def find_separator(lines: list[str], blanks: bool) -> str:
     """The separator that cuts the lines most evenly, allowing for decimal commas."""
-    cuts = {mark: [next(csv.reader([line], delimiter=mark)) for line in lines] for mark in "\t;|,"}
-    cuts[BLANKS] = [next(csv.reader([" ".join(line.split())], delimiter=BLANKS)) for line in lines]
+    cuts = {mark: [_cut(line, mark) for line in lines] for mark in "\t;|,"}
+    cuts[BLANKS] = [_cut(" ".join(line.split()), BLANKS) for line in lines]
     even = {mark: _evenly_cut(rows) for mark, rows in cuts.items()}
     # Under a header such as "id ebv", any other mark belongs to the ids.
-    named = sum(fold(row[0][:40]) in ID for row in cuts[BLANKS]) == 1
-    if blanks and named and all(even[BLANKS] > even[mark] for mark in "\t;|,"):
+    are_best = blanks and all(even[BLANKS] > even[mark] for mark in "\t;|,")
+    if are_best and sum(fold(row[0][:40]) in ID for row in cuts[BLANKS]) == 1:
         return BLANKS
     if even["\t"] and _aligned_with_blanks(cuts["\t"], cuts[BLANKS]):
         even["\t"] = 0
@@ -58,6 +58,10 @@ def find_separator(lines: list[str], blanks: bool) -> str:
         one_name = len(cuts[","][0]) == 1 and len(cuts[BLANKS][0]) == 1
         return ONE_COLUMN if one_name and all(is_number(n.strip()) for n in lines[1:]) else ","
     return BLANKS if even[BLANKS] and blanks else ONE_COLUMN
+
+
+def _cut(line: str, mark: str) -> Row:
+    return next(csv.reader([line], delimiter=mark)) if '"' in line else line.split(mark)
 
 
 def _evenly_cut(rows: list[Row]) -> int:

@@ -16,6 +16,7 @@ Record = tuple[int, Row]
 ROWS_JUDGED = 200
 _COLUMNS_JUDGED = 40
 _WIDE = 10
+_DIGITS, _LETTERS = re.compile(r"\d+"), re.compile(r"[^\W\d]+")
 _ID_WORDS = frozenset((*ID, *SIRE, *DAM))
 
 
@@ -170,7 +171,7 @@ class _Body:
 
 def shape(cell: str) -> str:
     """ "DE0123-4" gives "a9-9"."""
-    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", cell[:60]))
+    return _DIGITS.sub("9", _LETTERS.sub("a", cell[:60]))
 
 
 def _is_missing(cell: str) -> bool:

@@ -47,6 +47,8 @@ def float_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """Floats as text. Arrow alone would write a whole number of eleven digits with an exponent."""
     whole = pc.and_(pc.equal(cells, pc.floor(cells)), pc.less(pc.abs(cells), 1e15))
     digits = pc.if_else(whole, cells, 0).cast(pa.int64()).cast(pa.string())
+    if pc.all(whole).as_py():
+        return digits
     return pc.if_else(whole, digits, cells.cast(pa.string()))
 
 

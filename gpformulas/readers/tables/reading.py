@@ -15,11 +15,11 @@ from gpformulas.errors import InputError, option
 from gpformulas.inputs.common import TableOptions
 from gpformulas.readers.tables import delimited, workbooks
 from gpformulas.readers.tables.assembly import Header, TableOutline
-from gpformulas.readers.tables.blocks import Block
-from gpformulas.readers.tables.closing import without_closing_rows
+from gpformulas.readers.tables.blocks import Block, as_records
 from gpformulas.readers.tables.frames import from_pandas
 from gpformulas.readers.tables.heading import ROWS_JUDGED, Record
 from gpformulas.readers.tables.stacking import are_trials, stacked
+from gpformulas.readers.tables.summary_rows import without_summary_rows
 from gpformulas.readers.tables.table import EmptyTableError, Spell, Table
 from gpformulas.readers.text import FilePath, as_utf8, open_bytes, read_bytes
 from gpformulas.sources import source_path
@@ -53,7 +53,7 @@ def read_table(
     header = stated.header if header is None else header
 
     def finished(table: Table) -> Table:
-        return without_closing_rows(replace(table, stated=stated, spell=spell))
+        return without_summary_rows(replace(table, stated=stated, spell=spell))
 
     def of_cells(cells: workbooks.Sheet, name: str, path: Path | None) -> Table:
         outline = TableOutline.of(cells.records[:ROWS_JUDGED], name, path, "", header, spell)
@@ -93,8 +93,7 @@ def read_table(
 
 def _block_table(block: Block, name: str, header: Header, spell: Spell) -> Table:
     cells, lines = block.columns()
-    top = zip(*(column[:ROWS_JUDGED].to_pylist() for column in cells), strict=True)
-    first = list(zip(lines.tolist(), map(list, top), strict=False))
+    first = as_records(cells, lines[:ROWS_JUDGED])
     outline = TableOutline.of(first, name, None, "", header, spell)
     start = int(np.searchsorted(lines, outline.start))
     return outline.table([column[start:] for column in cells], lines[start:])

@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from gpformulas.array_types import Floats
 from gpformulas.errors import InputError, counted, listing, option, suggestion
 from gpformulas.inputs.common import TableOptions
+from gpformulas.readers.numeric_ids import numeric_ids
+from gpformulas.readers.remembered import remembered
 from gpformulas.readers.tables import numbers
 from gpformulas.readers.tables.words import DAM, ID, MISSING, ROW_NUMBERS, SIRE, fold
 
@@ -52,6 +54,8 @@ class Table:
     """Each column's place in a line of the file, where empty ones count too."""
     left_out: Mapping[str, int] = field(default_factory=dict)
     """How many rows of the source are not here, by reason."""
+    summary_lines: Sequence[int] = ()
+    """Where the rows of totals stood."""
     sheets: NDArray[np.str_] | None = field(default=None, repr=False)
     """Each row's sheet, where several were stacked."""
     key: str | None = None
@@ -142,8 +146,13 @@ class Table:
 
     def head(self) -> "Table":
         """The first rows: enough to recognise a layout by."""
-        cells = [column[:_HEAD_ROWS] for column in self.cells]
-        return replace(self, cells=cells, lines=self.lines[:_HEAD_ROWS])
+        return self.part(slice(_HEAD_ROWS))
+
+    def part(self, rows: slice) -> "Table":
+        """Consecutive rows, with no copy made."""
+        cells = [column[rows] for column in self.cells]
+        sheets = None if self.sheets is None else self.sheets[rows]
+        return replace(self, cells=cells, lines=self.lines[rows], sheets=sheets)
 
     def only(self, *columns: Column) -> "Table":
         """Some columns, as a table."""
@@ -165,13 +174,9 @@ class Table:
 
     def ids(self, column: Column, *, allow_empty: bool = False) -> "pd.Index[str]":
         """A column as ids: text, with 4546.0 read as 4546, and 007 left as it is."""
-        cells = self.cells[self.position(column)]
-        is_text = pa.types.is_string(cells.type)
-        cells = respelt(cells, self.stated) if is_text else self.cells_as_ids(column)
-        # Letters and digits alone need no closer look, and most ids have nothing else.
-        others = cells.filter(pc.invert(pc.ascii_is_alnum(cells)))
-        if pc.all(pc.match_substring_regex(others, _TIDY_ID), min_count=0).as_py():
-            return _as_index(cells)
+        ids, are_tidy = _as_ids(self.cells[self.position(column)], self.stated)
+        if are_tidy:
+            return ids
         cells = self._text(column)
         if not allow_empty and (row := pc.index(cells, "").as_py()) >= 0:
             raise InputError(f"{self.where(row)}: the id is empty. Fill it in or remove the row.")
@@ -180,11 +185,11 @@ class Table:
                 f"{self.where(row)}: the id {cells[row]} has lost digits, as happens when a long "
                 "id is taken for a number. Export the ids again, formatted as text."
             )
-        return _as_index(self.cells_as_ids(column))
+        return ids
 
-    def cells_as_ids(self, column: Column) -> pa.ChunkedArray:
+    def cells_as_ids(self, column: Column) -> "pd.Index[str]":
         """A column spelt as `ids` spells it, with nothing refused."""
-        return respelt(_normalised(self._text(column)), self.stated)
+        return _as_ids(self.cells[self.position(column)], self.stated)[0]
 
     def is_numeric(self, column: Column, missing: Collection[str] = MISSING) -> bool:
         """Whether most of a column's values are numbers. `numbers` names any that is not."""
@@ -237,10 +242,7 @@ class Table:
             ) from None
 
     def _text(self, column: Column, rows: slice = slice(None)) -> pa.ChunkedArray:
-        cells = self.cells[self.position(column)][rows]
-        if pa.types.is_floating(cells.type):
-            cells = numbers.float_text(cells)
-        return pc.utf8_trim_whitespace(cells.cast(pa.string()).fill_null(""))
+        return _as_text(self.cells[self.position(column)][rows])
 
     @cached_property
     def _folded(self) -> dict[str, list[int]]:
@@ -257,6 +259,25 @@ class Table:
         if len(marks) > 1:
             return None
         return marks.pop() if marks else "," if self.separator == ";" else "."
+
+
+def _as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_floating(cells.type):
+        cells = numbers.float_text(cells)
+    return pc.utf8_trim_whitespace(cells.cast(pa.string()).fill_null(""))
+
+
+@remembered
+def _as_ids(cells: pa.ChunkedArray, stated: TableOptions) -> tuple["pd.Index[str]", bool]:
+    """The ids, and whether they are so plain that none can be empty or rounded."""
+    cells = cells if pa.types.is_string(cells.type) else _as_text(cells)
+    if numeric_ids(ids := _as_index(respelt(cells, stated))):
+        return ids, True
+    # Letters and digits alone need no closer look, and most ids have nothing else.
+    others = cells.filter(pc.invert(pc.ascii_is_alnum(cells)))
+    if pc.all(pc.match_substring_regex(others, _TIDY_ID), min_count=0).as_py():
+        return ids, True
+    return _as_index(respelt(_normalised(_as_text(cells)), stated)), False
 
 
 def respelt(ids: pa.ChunkedArray, stated: TableOptions) -> pa.ChunkedArray:

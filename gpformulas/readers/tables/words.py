@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 
+@lru_cache(1024)
 def fold(header: str) -> str:
     """A header without case, accents, spaces or punctuation: "Père_ID" gives "pereid".
 

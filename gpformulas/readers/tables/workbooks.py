@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from gpformulas.errors import InputError, listing
-from gpformulas.readers.tables.blocks import SparseRow, filled, padded_rows
+from gpformulas.readers.tables.blocks import cell_text, kept_columns
 from gpformulas.readers.tables.heading import Record
 from gpformulas.readers.tables.words import fold
 from gpformulas.readers.text import most_unpacked
 
+MOST_CELLS = 50_000_000
 _PROSE = ("readme", "notes", "about", "info", "instructions", "legend", "cover", "metadata")
 
 
@@ -81,7 +82,7 @@ def _read(worksheet: Any, name: str) -> Sheet:
     from openpyxl.worksheet._reader import WorkSheetParser
 
     book = worksheet.parent
-    rows: list[SparseRow] = []
+    rows: dict[int, dict[int, str]] = {}
     with worksheet._get_source() as xml:
         parser: Any = WorkSheetParser(
             xml, worksheet._shared_strings, True, book.epoch, book._date_formats
@@ -90,11 +91,24 @@ def _read(worksheet: Any, name: str) -> Sheet:
         for number, cells in parser.parse():
             if parser.row_dimensions.pop(str(number), {}).get("hidden") in ("1", "true"):
                 hidden.append(number)
-            if texts := filled((cell["column"], cell["value"]) for cell in cells):
-                rows.append((number, texts))
+            values = {cell["column"]: cell["value"] for cell in cells if cell["value"] is not None}
+            if texts := {n: text for n, value in values.items() if (text := cell_text(value))}:
+                rows[number] = texts
     # A filter belongs to the sheet or to one of its tables; an advanced one only sets a flag.
     flagged = getattr(getattr(parser, "sheet_properties", None), "filterMode", False)
     filtered = (
         flagged or getattr(parser, "auto_filter", None) is not None or parser.tables.tablePart
     )
-    return Sheet(worksheet.title, padded_rows(rows, name), frozenset(hidden if filtered else ()))
+    return Sheet(worksheet.title, _padded(rows, name), frozenset(hidden if filtered else ()))
+
+
+def _padded(rows: dict[int, dict[int, str]], name: str) -> list[Record]:
+    """Equally long rows, from the filled cells of each."""
+    used = sorted({column for cells in rows.values() for column in cells})
+    columns = kept_columns(used)
+    if len(rows) * len(columns) > MOST_CELLS:
+        raise InputError(
+            f"{name} spreads over {len(rows):,} rows and {len(used):,} columns, and the limit is "
+            f"{MOST_CELLS:,} cells. Clear the cells outside the table, or save it as CSV."
+        )
+    return [(number, [cells.get(n, "") for n in columns]) for number, cells in rows.items()]

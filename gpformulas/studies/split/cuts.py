@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Mask
 from gpformulas.errors import InputError, listing, option
 from gpformulas.genetics.outlook import Outlook, likely_margins
-from gpformulas.readers.ids import Ids, lookalikes, numbered, positions
+from gpformulas.readers.ids import Ids, lookalikes, positions
 from gpformulas.readers.pedigrees import Parentage
 from gpformulas.studies.pedigrees import pedigree_of
 from gpformulas.studies.split import FocalRule
@@ -37,7 +38,7 @@ def cuts_of(
 ) -> list[Cut]:
     if parentage is None and rule.focal != "recorded":
         raise InputError(f"{option('focal', rule.focal)} needs {option('pedigree')}.")
-    animal, ids = numbered(records.phenotypes.ids)
+    animal, ids = records.animal, records.ids
     family = _Family(parentage, ids) if parentage else None
     cuts = []
     for cutoff, late in records.late.items():
@@ -84,7 +85,7 @@ class _Family:
         self._parents = {"sires": parentage.sire, "dams": parentage.dam}
         self._pedigree = pedigree_of(parentage)
 
-    def offspring(self, kind: str, counted: NDArray[np.bool_]) -> Counts:
+    def offspring(self, kind: str, counted: Mask) -> Counts:
         parents = self._parents[kind][self.rows[counted & (self.rows >= 0)]]
         return np.bincount(parents[parents >= 0], minlength=len(self.ids))
 

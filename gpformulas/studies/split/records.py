@@ -2,19 +2,21 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
+from operator import call
 
 import numpy as np
 
-from gpformulas.array_types import Mask
+from gpformulas.array_types import Mask, Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.readers.dates import Day, as_day, read_dates
 from gpformulas.readers.id_column import id_candidates
-from gpformulas.readers.ids import lookalikes, positions
+from gpformulas.readers.ids import Ids, lookalikes, numbered, positions
 from gpformulas.readers.phenotypes import Phenotypes
 from gpformulas.readers.tables import Table
 from gpformulas.readers.tables.copying import Copier
 from gpformulas.readers.values import ALL
-from gpformulas.reading import Reading
+from gpformulas.reading import Reading, in_parallel
 
 MOST_CUTOFFS = 50
 
@@ -24,6 +26,9 @@ class DatedRecords:
     """`is_record` marks the rows that have a value, and `late` those after each cut-off."""
 
     phenotypes: Phenotypes
+    ids: Ids
+    animal: Positions
+    """Each row's place among the distinct `ids`."""
     is_record: Mask
     late: dict[str, Mask]
     code: str | None
@@ -38,7 +43,12 @@ def read(reading: Reading) -> DatedRecords:
     is_record = phenotypes.has_value
     dated = table if animals is None else animals
     no_date = [code for code in phenotypes.no_value if code != "0"]
-    dates = read_dates(dated, reading["date"], no_date)
+    jobs = (
+        partial(read_dates, dated, reading["date"], no_date),
+        partial(numbered, phenotypes.ids),
+        partial(Copier, table),
+    )
+    dates, (animal, ids), copier = in_parallel(call, jobs)
     rows = None if animals is None else positions(phenotypes.ids, dated.ids(dated.id_column()))
     late = {}
     for cutoff in cutoffs:
@@ -57,15 +67,15 @@ def read(reading: Reading) -> DatedRecords:
             )
     if code is not None:
         _require_free(code, phenotypes)
-    return DatedRecords(phenotypes, is_record, late, code, Copier(table))
+    return DatedRecords(phenotypes, ids, animal, is_record, late, code, copier)
 
 
 def _cutoffs(written: tuple[str, ...]) -> list[Day]:
     words = [word for each in written for word in each.split(",")]
     days = {word: as_day(word) for word in words}
-    for word in (word for word, day in days.items() if day is None):
+    if wrong := [word for word, day in days.items() if day is None]:
         raise InputError(
-            f"{option('cutoff', word)} is no year or day. Write it as in 2020 or 2020-06-30."
+            f"{option('cutoff', wrong[0])} is no year or day. Write it as in 2020 or 2020-06-30."
         )
     if len(days) > MOST_CUTOFFS:
         raise InputError(f"There are {len(days)} cut-offs, and the limit is {MOST_CUTOFFS}.")

@@ -40,14 +40,14 @@ class Split(Report):
     def _copy(self, late: Mask, path: Path) -> None:
         records = self.records
         if records.code is None:
-            records.copier.write(path, kept=~late)
+            records.copier.write_only(path, ~late)
         else:
             cells = {name: rows & late for name, rows in records.phenotypes.cells().items()}
-            records.copier.write(path, kept=np.ones_like(late), replaced=cells, code=records.code)
+            records.copier.write_coded(path, cells, records.code)
 
 
 def _write_ids(ids: Ids, path: Path) -> None:
-    path.write_text("\n".join([*ids, ""]), encoding="utf-8")
+    path.write_text("\n".join([*ids.tolist(), ""]), encoding="utf-8")
 
 
 def report(

@@ -90,6 +90,26 @@ def test_a_word_for_some_sires_is_a_question_unless_another_input_has_it():
     assert "Natural service" in read_pedigree(table, real="Natural service").ids
 
 
+@pytest.mark.parametrize(
+    ("name", "as_sire", "as_dam"), [("Natural service", [200, 300], []), ("X-1", [200], [300])]
+)
+def test_a_parent_of_two_with_no_row_and_no_like_is_a_question(name, as_sire, as_dam):
+    table = herd()
+    table.loc[as_sire, "sire"], table.loc[as_dam, "dam"] = name, name
+    with pytest.raises(InputError, match=f"{name} may stand for .* without a row"):
+        read_pedigree(table)
+    assert name not in read_pedigree(table, unknown=name).ids
+    assert name in read_pedigree(with_rows(table, name)).ids
+    assert name in read_pedigree(table, {"focal": [name, "K1"]}).ids
+
+
+@pytest.mark.parametrize("bulls", [["USA7001"], ["Elevation", "Starbuck", "Chief"]])
+def test_bought_in_bulls_with_no_row_and_few_offspring_pass(bulls):
+    table = herd()
+    table.loc[200:208, "sire"] = np.resize(bulls, 9)
+    assert set(bulls) < set(read_pedigree(table).ids)
+
+
 def test_one_id_for_a_sire_and_for_a_dam_is_a_question():
     table = herd()
     table.loc[200:205, "dam"] = "K3"

@@ -1,9 +1,11 @@
 import gzip
+import io
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import gpformulas as gp
 from gpformulas.errors import InputError
 from support.runs import read_run
 
@@ -249,6 +251,31 @@ def test_a_solani_copied_away_must_fit_the_pedigrees_families(read, name, trend)
     assert len(read(name, *coded_run(trend, scrambled=False)).ids) == 900
     with pytest.raises(InputError, match=r"internal codes.*Solani\.out"):
         read(name, *coded_run(trend, scrambled=True))
+
+
+def test_a_table_keyed_on_codes_must_fit_the_families_too(read):
+    def table(*, scrambled):
+        content, beside = coded_run(0, scrambled=scrambled)
+        return "id,ebv\n" + content.replace(" 0 1 ", ","), beside
+
+    assert len(read("run.csv", *table(scrambled=False)).ids) == 900
+    with pytest.raises(InputError, match=r"internal codes.*original ids.*not_renumbered"):
+        read("run.csv", *table(scrambled=True))
+    assert len(read("run.csv", *table(scrambled=True), not_renumbered=True).ids) == 900
+
+
+def test_beside_a_model_that_fits_the_families_one_that_does_not_is_judged():
+    runs = {"partial": {}, "whole": {}}
+    for model in ("true", "shuffled"):
+        content, beside = coded_run(0, scrambled=model == "shuffled")
+        ebv = pd.read_csv(io.StringIO(content), sep=" ", header=None, index_col=0)[3]
+        runs["partial"][model] = ebv = ebv.rename("ebv").rename_axis("id")
+        runs["whole"][model] = ebv + np.random.default_rng(4).normal(0, 0.5, 900)
+    assert len(gp.compare(**runs, **beside, focal=range(601, 901)).table)
+    for run in runs.values():
+        run["true"] = run["shuffled"] * 2
+    with pytest.raises(InputError, match="internal codes"):
+        gp.compare(**runs, **beside, focal=range(601, 901))
 
 
 def test_with_no_pedigree_only_the_user_knows_what_solani_txt_counts(read):

@@ -157,3 +157,6 @@ def test_the_command_never_overwrites_its_input_or_an_earlier_split(tmp_path):
     assert answer(*words, tmp_path / "out")["summary"]["focal"] == 1
     assert (tmp_path / "out/partial.csv").read_text() == RECORDS[: RECORDS.index("C,")]
     assert "already exists" in refusal(*words, tmp_path / "out")
+    path.write_text(RECORDS.replace("\n", "\nTotal,,10.75\n", 1))
+    answer(*words, tmp_path / "out", "--force")
+    assert (tmp_path / "out/partial.csv").read_text() == RECORDS[: RECORDS.index("C,")]
