@@ -179,7 +179,7 @@ class TestInformationGained:
     @pytest.mark.parametrize(("column", "scale", "power"), [("rel", 100, 1), ("accuracy", 1, 0.5)])
     def test_percentages_and_accuracies_count_as_reliabilities_do(self, column, scale, power):
         before = pd.Series(0.04, HERD.index)
-        after = before + np.where(HERD["sex"] == "F", 0.2, 0.004)
+        after = before + np.where(HERD["sex"] == "F", 0.6, 0.004)
         given = {
             name: pd.DataFrame({"yield": HERD["whole"], column: scale * reliability**power})
             for name, reliability in zip(RELIABILITIES, (before, after), strict=True)

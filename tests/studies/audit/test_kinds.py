@@ -124,3 +124,25 @@ class TestMaternalEffects:
         given = runs(lambda x: x, records=lambda run: int(run == "whole"))
         assert said(gp.audit(**options(**given)), "200 of 200")
         assert said(gp.audit(**options(**given, maternal=True)), "was not checked")
+
+
+@pytest.mark.parametrize("column", ["rel", "se"])
+@pytest.mark.parametrize(
+    ("factor", "asked", "stated"),
+    [(0.5, 'ebv_kind="epd"', {"ebv_kind": "epd"}), (2**0.5, "inbred=True", {"inbred": True})],
+)
+def test_values_show_their_scale_under_a_neutral_header(column, factor, asked, stated):
+    def on_scale(factor):
+        beside = {"rel": RELIABILITY.get, "se": lambda run: factor * (1 - RELIABILITY[run]) ** 0.5}
+        return runs(lambda ebv: factor * ebv, **{column: beside[column]})
+
+    with pytest.raises(gp.InputError, match=f"times the genetic variance of 1.*{asked}"):
+        figures(**on_scale(factor))
+    same(figures(**on_scale(factor), **stated)[1], figures(**on_scale(1))[1])
+    same(figures(**on_scale(factor), ebv_kind="ebv")[1], figures(**on_scale(1))[1])
+
+
+def test_inflation_is_a_finding_and_not_a_question_of_scale():
+    given = runs(lambda ebv: ebv, rel=RELIABILITY.get)
+    given["partial"]["yield"] *= 3
+    assert row(gp.audit(**options(**given)), "lr_dispersion")["value"] < 0.5

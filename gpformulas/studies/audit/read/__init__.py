@@ -16,6 +16,7 @@ from gpformulas.studies.audit.read.joining import Joined, NothingToAuditError, j
 from gpformulas.studies.audit.read.kinds import as_ebvs
 from gpformulas.studies.audit.read.pairs import Pair, pairs_of
 from gpformulas.studies.audit.read.scales import scales
+from gpformulas.studies.audit.read.variance import require_fitting_variance
 
 
 def read_traits(reading: Reading, *, names_are_models: bool = False) -> list[AuditData]:
@@ -33,6 +34,8 @@ def read_traits(reading: Reading, *, names_are_models: bool = False) -> list[Aud
             raise InputError(str(why))
         reading.note(f"{settings.label} was not audited. {why}")
     _require_own_columns(found)
+    for data in found:
+        require_fitting_variance(data)
     return found
 
 
