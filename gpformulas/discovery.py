@@ -17,7 +17,7 @@ from gpformulas.output import replacing
 
 
 @dataclass(frozen=True)
-class Source:
+class Module:
     """A module that may register formulas."""
 
     name: str
@@ -35,15 +35,15 @@ def plugin_folder() -> Path:
     return user_config_path("gpformulas", appauthor=False, roaming=True) / "plugins"
 
 
-def sources() -> list[Source]:
+def sources() -> list[Module]:
     """Our own modules first, so that nothing can take their names."""
     installed = [
-        Source(point.name, point.value, point.load, getattr(point.dist, "name", "") == "gpformulas")
+        Module(point.name, point.value, point.load, getattr(point.dist, "name", "") == "gpformulas")
         for point in entry_points(group="gpformulas")
     ]
     installed.sort(key=lambda source: not source.is_ours)
     files = sorted(plugin_folder().glob("[!.]*.py"))
-    return installed + [Source(path.stem, str(path), partial(_run_file, path)) for path in files]
+    return installed + [Module(path.stem, str(path), partial(_run_file, path)) for path in files]
 
 
 def _run_file(path: Path) -> object:

@@ -10,33 +10,24 @@ from threading import RLock
 from typing import Any, TypeVar
 
 from gpformulas import progress
-from gpformulas.errors import InputError, listing, option, spelt, suggestion
-from gpformulas.options import ByName, Gathered, Input, Option, Setting, settings_of
-from gpformulas.options.checking import Typed, checked, entries
+from gpformulas.errors import InputError, option
+from gpformulas.options import ByName, Gathered, Input, Setting, settings_of
+from gpformulas.options.checking import checked
 from gpformulas.options.marks import resolved
 from gpformulas.options.settings import argument, arguments_of
+from gpformulas.options.stating import READ, parts_of, stated_options
 from gpformulas.sources import Account, File, Source
 
 Result = TypeVar("Result")
-Values = dict[str, Any]
+Checked = dict[str, Any]
 """Checked settings by name, with a `Source` for each input."""
-
-READ = Setting(
-    "read",
-    Option(
-        "State an input's sheet, columns or layout, as in pedigree.sire=Father",
-        placeholder="INPUT.WHAT=VALUE",
-    ),
-    container=list,
-    by_name=True,
-)
 
 
 class Reading:
     """`given` is what the caller said. It overrides `columns`, those of a settings sheet."""
 
     def __init__(
-        self, settings: Mapping[str, Setting], given: Values, columns: Sequence[Values] = ()
+        self, settings: Mapping[str, Setting], given: Checked, columns: Sequence[Checked] = ()
     ) -> None:
         self.settings, self.given, self.columns = settings, given, columns
         self.accounts: dict[Account, None] = {}
@@ -135,7 +126,7 @@ class Reading:
         qualifiers = {"", source.key, source.path.name if source.path else ""}
         for each in (*self.columns, self.given):
             for address, value in each.get(READ.name, {}).items():
-                setting, which, name = _address(address)
+                setting, which, name = parts_of(address)
                 if setting == source.setting and which in qualifiers:
                     values[name] = value
         values |= {name: value for name, value in (stated or {}).items() if value is not None}
@@ -163,48 +154,14 @@ def sources_in(value: Any) -> Iterator[Source[Any]]:
             yield from sources_in(each)
 
 
-def stated_options(settings: Mapping[str, Setting], given: Any) -> ByName[Any] | None:
-    """Check the setting `read`: each INPUT.WHAT=VALUE against that kind of input's options."""
-    inputs = {name: s.kind for name, s in settings.items() if isinstance(s.kind, Input)}
-    said: dict[str, list[Any]] = {}
-    for address, value in entries(READ, given):
-        said.setdefault(address, []).append(value)
-    found: ByName[Any] = ByName()
-    for address, values in said.items():
-        word, which, what = _address(address)
-        if (setting := spelt(word, inputs)) is None:
-            raise InputError(
-                f"{option('read')} takes INPUT.WHAT=VALUE, but got {address or values[0]}. "
-                f"The inputs are {listing(inputs, 30)}.{suggestion(word, inputs)}"
-            )
-        own = settings_of(inputs[setting].options)
-        if (name := spelt(what, own)) is None:
-            raise InputError(
-                f"{address} cannot be stated. Of {setting} you can state "
-                f"{listing(own, 30)}.{suggestion(what, own)}"
-            )
-        value = values if own[name].repeats or len(values) > 1 else values[0]
-        if isinstance(given, Typed):
-            value = replace(given, words=tuple(values))
-        found[".".join(filter(None, [setting, which, name]))] = checked(own[name], value)
-    return found or None
-
-
 def require_addressed(reading: Reading) -> None:
     """A statement about an input that is not there would otherwise be dropped in silence."""
     for address in reading.given.get(READ.name, {}):
-        setting, which, _ = _address(address)
+        setting, which, _ = parts_of(address)
         sources = reading.sources(setting)
         names = {n for s in sources for n in ("", s.key, s.path.name if s.path else "")}
         if which not in names:
             raise InputError(f"{option('read')} names {address}, but no such input is given.")
-
-
-def _address(address: str) -> tuple[str, str, str]:
-    """The input, which of its several files if that is said, and the option."""
-    setting, _, rest = address.partition(".")
-    which, _, name = rest.rpartition(".")
-    return setting, which, name
 
 
 def _identity(value: object) -> Hashable:

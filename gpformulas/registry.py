@@ -130,7 +130,7 @@ class Registry(Mapping[str, Formula]):
                         self._add_source(manager, source)
         return self._formulas
 
-    def _add_source(self, manager: pluggy.PluginManager, source: discovery.Source) -> None:
+    def _add_source(self, manager: pluggy.PluginManager, source: discovery.Module) -> None:
         plugin = Plugin(source.name, source.location)
         self._plugins.append(plugin)
         offered = []

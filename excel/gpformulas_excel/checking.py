@@ -26,7 +26,7 @@ Trial = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     check: str
     status: Literal["pass", "FAIL", "skipped"]
     detail: str
@@ -40,7 +40,7 @@ class _SkippedError(Exception):
     pass
 
 
-def check_formula(formula: Any) -> list[Finding]:
+def check_formula(formula: Any) -> list[CheckResult]:
     """Check a registered formula, by name or itself, or a plugin that is not installed yet."""
     if isinstance(formula, str):
         formula = formulas.find(formula)
@@ -53,18 +53,18 @@ def check_formula(formula: Any) -> list[Finding]:
     return findings
 
 
-def faults(formula: Any) -> list[Finding]:
+def faults(formula: Any) -> list[CheckResult]:
     """The checks that fail. In a test: `assert faults(my_formula) == []`."""
     return [finding for finding in check_formula(formula) if finding.status == "FAIL"]
 
 
-def _finding(name: str, check: Callable[[Formula], str], formula: Formula) -> Finding:
+def _finding(name: str, check: Callable[[Formula], str], formula: Formula) -> CheckResult:
     try:
-        return Finding(name, "pass", check(formula))
+        return CheckResult(name, "pass", check(formula))
     except _SkippedError as reason:
-        return Finding(name, "skipped", str(reason))
+        return CheckResult(name, "skipped", str(reason))
     except (_FaultError, InputError, PluginError) as fault:
-        return Finding(name, "FAIL", str(fault))
+        return CheckResult(name, "FAIL", str(fault))
 
 
 def _names(formula: Formula) -> str:

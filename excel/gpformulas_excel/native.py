@@ -27,6 +27,7 @@ from gpformulas_excel.tracing import (
 )
 from gpformulas_excel.tracing.expression import ATOM, COMPARISON, UNKNOWN
 from gpformulas_excel.tracing.matrices import column, matrix
+from gpformulas_excel.tracing.slots import filled, slot
 
 LONGEST_FORMULA = 8192
 MOST_MATRIX_ROWS = 500
@@ -40,7 +41,7 @@ def native(formula: Formula, arguments: Mapping[str, Any], *, checked: bool = Tr
     """
     given = {name: as_expr(value) for name, value in arguments.items()}
     traced = _trace(formula, frozenset(given), checked)
-    text = _filled(traced, {name: part.operand(ATOM) for name, part in given.items()})
+    text = filled(traced, {name: part.operand(ATOM) for name, part in given.items()})
     needs_array = traced.needs_array or any(part.needs_array for part in given.values())
     return Expr(text, _value(formula, given), traced.binding, needs_array=needs_array)
 
@@ -71,7 +72,7 @@ def as_lambda(formula: Formula) -> str:
             holds = np.where(_logical(f"_xlfn.ISOMITTED(_xlpm.{spelled[name]})"), conditions, 1)
             # An input that is no number fails further in, with its own error.
             traced = _provided([if_error(holds, 1)], traced, error("#NUM!"))
-    body = _filled(traced, used)
+    body = filled(traced, used)
     return f"_xlfn.LAMBDA({','.join(declared)},{body})"
 
 
@@ -119,29 +120,22 @@ def native_limits(formula: Formula) -> str:
     )
 
 
-def _filled(traced: Expr, texts: Mapping[str, str]) -> str:
-    """The text with each ‹slot› filled in."""
-    pieces = traced.text.replace("›", "‹").split("‹")
-    pieces[1::2] = map(texts.__getitem__, pieces[1::2])
-    return "".join(pieces)
-
-
 def _slots(formula: Formula, given: frozenset[str]) -> dict[str, Any]:
     """A ‹slot› for each given argument, and the defaults of the others."""
     values: dict[str, Any] = {"omitted": frozenset(a.name for a in formula.arguments) - given}
     lengths = _lengths(formula)
     for argument in formula.arguments:
-        slot, default, dims = f"‹{argument.name}›", argument.default, argument.dims
+        cells, default, dims = slot(argument.name), argument.default, argument.dims
         if argument.name not in given and default is not None:
             values[argument.name] = values[default] if isinstance(default, str) else default
         elif argument.shape == "matrix":
-            values[argument.name] = matrix(slot)
+            values[argument.name] = matrix(cells)
         elif argument.shape == "number" and dims and dims[0] in lengths:
-            values[argument.name] = column(slot, lengths[dims[0]][0])
+            values[argument.name] = column(cells, lengths[dims[0]][0])
         elif dims and (lengths or argument.shape == "number"):
             raise UntraceableError(f"the shape of {argument.name} has no native form")
         else:
-            values[argument.name] = Expr(slot, UNKNOWN, over=slot if dims else "")
+            values[argument.name] = Expr(cells, UNKNOWN, over=cells if dims else "")
     return values
 
 
@@ -149,7 +143,7 @@ def _lengths(formula: Formula) -> dict[str, list[str]]:
     """For each axis of the matrices, every formula that must give its length."""
     lengths: dict[str, list[str]] = {}
     for argument in (a for a in formula.arguments if a.shape == "matrix"):
-        for dim, size in zip(argument.dims, matrix(f"‹{argument.name}›").sizes, strict=True):
+        for dim, size in zip(argument.dims, matrix(slot(argument.name)).sizes, strict=True):
             lengths.setdefault(dim, []).append(size)
     return lengths
 
@@ -232,16 +226,16 @@ def _distinct(conditions: list[Any]) -> dict[str, Any]:
 
 def _fitting(formula: Formula, arguments: list[Argument], value: Any) -> Any:
     """The ranges are all numbers, agree on the length of each axis, and are not too large."""
-    lengths, slots = _lengths(formula), {a.name: f"‹{a.name}›" for a in arguments}
-    cells = {name: f"ROWS({slot})*COLUMNS({slot})" for name, slot in slots.items()}
+    lengths, slots = _lengths(formula), {a.name: slot(a.name) for a in arguments}
+    cells = {name: f"ROWS({each})*COLUMNS({each})" for name, each in slots.items()}
     shaped = [f"{other}={first}" for first, *others in lengths.values() for other in others]
     for argument in (a for a in arguments if a.shape == "number"):
-        slot, length = slots[argument.name], lengths[argument.dims[0]][0]
-        is_line = f"(MIN(ROWS({slot}),COLUMNS({slot}))=1)*({cells[argument.name]}={length})"
+        own, length = slots[argument.name], lengths[argument.dims[0]][0]
+        is_line = f"(MIN(ROWS({own}),COLUMNS({own}))=1)*({cells[argument.name]}={length})"
         shaped.append(f"({cells[argument.name]}=1)+{is_line}>0")
         # COUNT takes text for a number where it gets a value, and not a range.
-        shaped.append(f"SUM(ISTEXT({slot})+ISLOGICAL({slot}))=0")
-    rows = ",".join(f"ROWS({slot})" for slot in slots.values())
+        shaped.append(f"SUM(ISTEXT({own})+ISLOGICAL({own}))=0")
+    rows = ",".join(f"ROWS({each})" for each in slots.values())
     value = _provided([_logical(f"MAX({rows})<={MOST_MATRIX_ROWS}")], value, error())
     value = _provided([*map(_logical, shaped)], value, error("#VALUE!"))
     every = ",".join(slots.values())
@@ -263,8 +257,8 @@ def _paired(ranges: list[str], value: Any) -> Any:
     rest = f"ROWS({first})*COLUMNS({first})-SUMPRODUCT(1*{blanks})"
     counts = "+".join(f"COUNT({each})" for each in ranges)
     # No range can hold more numbers than there are places left, so one sum checks them all.
-    filled = [f"{counts}={len(ranges)}*({rest})", f"COUNT({first})>0"]
-    for conditions in (filled, shaped):
+    complete = [f"{counts}={len(ranges)}*({rest})", f"COUNT({first})>0"]
+    for conditions in (complete, shaped):
         value = _provided([*map(_logical, conditions)], value, error("#VALUE!"))
     return value
 

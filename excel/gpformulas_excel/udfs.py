@@ -5,14 +5,14 @@ from inspect import Parameter, Signature
 from typing import Any
 
 from gpformulas_excel.worksheet.catalogue import CATEGORY, Function, functions
-from gpformulas_excel.worksheet.cells import OMITTED, Rows, shortened
+from gpformulas_excel.worksheet.cells import OMITTED, Grid, shortened
 from gpformulas_excel.xlwings_import import import_xlwings
 
 xw = import_xlwings()
 
 
-def _udf(function: Function) -> Callable[..., Rows]:
-    def udf(*given: Any) -> Rows:
+def _udf(function: Function) -> Callable[..., Grid]:
+    def udf(*given: Any) -> Grid:
         return function.answer(*given).rows
 
     udf.__name__ = udf.__qualname__ = function.name

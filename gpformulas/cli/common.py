@@ -83,10 +83,10 @@ def write_workbook(
 ) -> None:
     from gpformulas_excel.layout import Book
 
-    with progress.step(f"Writing {path.name}"), replacing(path, force=force) as scratch:
+    with progress.step(f"Writing {path.name}"):
         book = Book(cells)
         fill(book)
-        scratch.write_bytes(book.finished())
+        book.save(path, force=force)
 
 
 def print_json(

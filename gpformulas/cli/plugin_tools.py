@@ -49,7 +49,7 @@ def plugins(block: str | None, unblock: str | None, output: Output) -> None:
     for plugin in _everything():
         if plugin.formulas or plugin.others or not plugin.left_out:
             counts = Counter(plugin.others.values()) + Counter(formulas=len(plugin.formulas))
-            offers = (counted(n, _ONE[what]).replace("ys", "ies") for what, n in counts.items())
+            offers = (f"{n} {_ONE[what] if n == 1 else what}" for what, n in counts.items())
             detail = f"{listing(offers) or 'Nothing'} from {plugin.location}"
             rows.append((plugin.name, plugin.name, "loaded", detail))
         rows += [(plugin.name, name, "left out", why) for name, why in plugin.left_out.items()]
@@ -126,12 +126,12 @@ def check(names: tuple[str, ...], output: Output) -> None:
 
     Checks all of them if none is named. Exits with 1 if there is a fault.
     """
-    from gpformulas_excel.checking import Finding, check_formula
+    from gpformulas_excel.checking import CheckResult, check_formula
 
     rows = []
     chosen = [p for p in _everything() if not names or p.name in names]
     for plugin in chosen:
-        rows += [(name, Finding("loads", "FAIL", why)) for name, why in plugin.left_out.items()]
+        rows += [(name, CheckResult("loads", "FAIL", why)) for name, why in plugin.left_out.items()]
     single = [formulas.find(n).name for n in names if n not in [plugin.name for plugin in chosen]]
     for name in dict.fromkeys([*(n for plugin in chosen for n in plugin.formulas), *single]):
         rows += [(name, finding) for finding in check_formula(name)]

@@ -53,12 +53,13 @@ class _Column:
 
     def __init__(self, header: str, values: list[Any]) -> None:
         self.is_text = any(isinstance(value, str) for value in values)
-        self._hold([text.splitlines() or [""] for text in (header, *map(shown, values))])
+        self._hold([[" ".join(header.split())], *(shown(x).splitlines() or [""] for x in values)])
         has_words = any(" " in line for cell in self.cells[1:] for line in cell)
         self.is_prose = has_words and self.width > _NARROWEST_PROSE
 
     def wrap(self, width: int) -> None:
-        self._hold([_wrapped(" ".join(cell), width).split("\n") for cell in self.cells])
+        header, *values = self.cells
+        self._hold([header, *(_wrapped(" ".join(cell), width).split("\n") for cell in values)])
 
     def padded(self, line: str) -> str:
         padding = " " * (self.width - cell_len(line))

@@ -33,6 +33,15 @@ class Setting:
         return self.default is REQUIRED
 
     @property
+    def label(self) -> str:
+        """Its name without the mark that sets it apart from a keyword of Python's, as in from_."""
+        return self.name.rstrip("_")
+
+    @property
+    def is_destination(self) -> bool:
+        return isinstance(self.kind, Destination)
+
+    @property
     def repeats(self) -> bool:
         return bool(self.container or (isinstance(self.kind, Input) and self.kind.join))
 

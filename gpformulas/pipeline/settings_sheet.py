@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gpformulas.errors import InputError, spelt
-from gpformulas.options import Destination, Input, Setting
+from gpformulas.options import Input, Setting
 from gpformulas.pipeline.settings_format import (
     FORMAT,
     SETTING,
@@ -24,7 +24,7 @@ from gpformulas.pipeline.settings_format import (
     in_words,
 )
 from gpformulas.readers.tables import EmptyTableError, fold, read_table, sheet_names
-from gpformulas.reading import Values
+from gpformulas.reading import Checked
 from gpformulas.sources import source_path
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class SettingsSheet:
         """The study that it describes. Format 1 does not say, and is always an audit's."""
         return min(self._stated(STUDY), default="audit" if self._format == 1 else None)
 
-    def columns(self, study: "Study") -> list[Values]:
+    def columns(self, study: "Study") -> list[Checked]:
         """The checked settings of each column, with paths taken from the workbook's own folder."""
         table = self._table
         if self.study and fold(self.study) != fold(study.name):
@@ -78,11 +78,11 @@ class SettingsSheet:
         rows = self._table.take(np.array(self._table.text(SETTING).map(fold) == setting))
         return {cell for column in self._columns for cell in rows.text(column)} - {""}
 
-    def _column(self, study: "Study", column: int, rows: dict[str, int]) -> Values:
-        values: Values = {}
+    def _column(self, study: "Study", column: int, rows: dict[str, int]) -> Checked:
+        values: Checked = {}
         for name, row in rows.items():
             setting, text = study.setting(name), self._table.text(column)[row]
-            if isinstance(setting.kind, Destination) and text:
+            if setting.is_destination and text:
                 raise InputError(f"{self._table.where(row)}: a sheet cannot name a file to write.")
             given: Any = in_words(setting, text, self._folder)
             if self._format == 1 and not setting.container and "=" in text:

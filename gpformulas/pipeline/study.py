@@ -13,9 +13,10 @@ from gpformulas.errors import InputError, PluginError, option, spelt, suggestion
 from gpformulas.options import Destination, Input, Setting, settings_of
 from gpformulas.options.checking import checked
 from gpformulas.options.settings import argument
+from gpformulas.options.stating import READ, stated_options
 from gpformulas.pipeline.delivery import Delivery, Writes
 from gpformulas.pipeline.report import Provenance, Report
-from gpformulas.reading import READ, Reading, Values, require_addressed, stated_options
+from gpformulas.reading import Checked, Reading, require_addressed
 
 # The interfaces have these for every study.
 _TAKEN = ("workbook", "output", "force", "json", "help", "read", "show", "study", "format")
@@ -70,15 +71,15 @@ class Study:
             return self.settings[found]
         for declared in inspect.signature(self.function, eval_str=True).parameters.values():
             if declared.kind is declared.VAR_KEYWORD:
-                further = argument(name, declared.annotation)
-                assert isinstance(further, Setting)
-                return further
+                extra = argument(name, declared.annotation)
+                assert isinstance(extra, Setting)
+                return extra
         hint = suggestion(name, self.settings)
         raise InputError(f"{self.name} has no setting named {name}.{hint}")
 
-    def checked(self, given: Mapping[str, Any]) -> Values:
+    def checked(self, given: Mapping[str, Any]) -> Checked:
         """The settings that have a value, under their own names."""
-        values: Values = {}
+        values: Checked = {}
         for name, each in given.items():
             setting = self.setting(name)
             if setting is READ:
@@ -122,8 +123,8 @@ class Study:
         if delivery.is_workbook:
             reading.given |= {n: True for n, s in self.settings.items() if s.option.for_workbooks}
         given = {name: x for each in (*reading.columns, reading.given) for name, x in each.items()}
-        further = {name: x for name, x in given.items() if name not in self.settings}
-        arguments = reading.arguments(self.function) | further
+        extra = {name: x for name, x in given.items() if name not in self.settings}
+        arguments = reading.arguments(self.function) | extra
         reading.forget()
         delivery.check(reading.files)
         report = self._computed(arguments)
@@ -133,7 +134,7 @@ class Study:
         provenance = Provenance(
             self.name,
             self.question,
-            {name: self.setting(name) for name in (*self.settings, *further)},
+            {name: self.setting(name) for name in (*self.settings, *extra)},
             given,
             sorted(reading.accounts, key=lambda each: (place[each.input.split()[0]], each.input)),
             sorted(reading.files.values(), key=lambda each: (place[each.setting], each.path)),

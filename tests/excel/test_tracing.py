@@ -12,7 +12,8 @@ from gpformulas.parameters import Heritability
 from gpformulas_excel.layout import Book
 from gpformulas_excel.names import lambda_names, vba_names
 from gpformulas_excel.native import why_not_native
-from gpformulas_excel.tracing import concat, if_error, to_text
+from gpformulas_excel.tracing import Expr, concat, if_error, row_by_row, to_text
+from gpformulas_excel.tracing.expression import SUM
 from support.spreadsheets import differences, edited, recomputed, stored
 
 Anything = Annotated[gp.Number, gp.Parameter("Any number", example=1)]
@@ -121,3 +122,17 @@ def test_each_host_gets_names_that_it_accepts():
 
     assert vba_names(awkward.parameters()) == ["Me_", "K", "k_", "h2", "r2"]
     assert lambda_names(awkward.parameters()) == ["Me", "K_", "k__", "h2_", "_r2_"]
+
+
+def test_a_column_traced_once_has_the_formulas_and_values_of_each_row_traced_alone():
+    limit = Expr("$Z$1", 1.0)
+
+    def work(x, y):
+        return np.where((x > limit) & (y != 0), x - y, -abs(y))
+
+    xs = [Expr(f"A{row}", value) for row, value in enumerate([2.0, None, 0.5, 7.0], 1)]
+    ys = [Expr("B1+1", 3.0, SUM), Expr("B2", 4.0), Expr("B3", -1.0), Expr("B4", None)]
+    found, alone = row_by_row(work, xs, ys), list(map(work, xs, ys))
+    assert [each.value for each in found] == [each.value for each in alone] == [-1, -4, -1, 0]
+    assert [each.text for each in found[1:]] == [each.text for each in alone[1:]]
+    assert "A1-(B1+1)" in found[0].text

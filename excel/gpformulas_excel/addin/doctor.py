@@ -20,7 +20,7 @@ PATIENCE_SECONDS = 120
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     link: str
     found: str
     advice: str = ""
@@ -30,7 +30,7 @@ class Finding:
         return not self.advice
 
 
-def examine(machine: Machine) -> list[Finding]:
+def examine(machine: Machine) -> list[Diagnosis]:
     findings = list(prerequisites(machine))
     if not findings[0].ok:
         return findings
@@ -39,14 +39,14 @@ def examine(machine: Machine) -> list[Finding]:
     return [*findings, _defender(), _excel(), addin_finding(machine)]
 
 
-def prerequisites(machine: Machine) -> Iterator[Finding]:
+def prerequisites(machine: Machine) -> Iterator[Diagnosis]:
     """What must hold before an add-in is worth building."""
     if machine.platform != "win32":
         system = {"darwin": "a Mac", "linux": "Linux"}.get(machine.platform, machine.platform)
         found = f"The add-in works only in Excel for Windows, and this is {system}."
-        yield Finding("platform", found, NATIVE)
+        yield Diagnosis("platform", found, NATIVE)
         return
-    yield Finding("platform", "Windows.")
+    yield Diagnosis("platform", "Windows.")
     yield _interpreter(machine)
     yield _xlwings(machine)
     yield _dlls(machine)
@@ -54,40 +54,44 @@ def prerequisites(machine: Machine) -> Iterator[Finding]:
     yield _registry(machine)
 
 
-def _interpreter(machine: Machine) -> Finding:
+def _interpreter(machine: Machine) -> Diagnosis:
     path = str(machine.python)
     if "WindowsApps" in machine.base_prefix.parts:
-        return Finding(
+        return Diagnosis(
             "interpreter",
             f"{path} is the Microsoft Store's Python, whose files in AppData Excel cannot see.",
             "Install Python from python.org, and gpformulas into that.",
         )
-    return Finding("interpreter", path)
+    return Diagnosis("interpreter", path)
 
 
-def _xlwings(machine: Machine) -> Finding:
+def _xlwings(machine: Machine) -> Diagnosis:
     if machine.xlwings_version is None:
-        return Finding("xlwings", "xlwings is not installed.", "Install gpformulas again with pip.")
-    return Finding("xlwings", f"Version {machine.xlwings_version}.")
+        return Diagnosis(
+            "xlwings", "xlwings is not installed.", "Install gpformulas again with pip."
+        )
+    return Diagnosis("xlwings", f"Version {machine.xlwings_version}.")
 
 
-def _dlls(machine: Machine) -> Finding:
+def _dlls(machine: Machine) -> Diagnosis:
     missing = [machine.dll(bits).name for bits in (32, 64) if not machine.dll(bits).is_file()]
     if not missing:
-        return Finding("xlwings DLL", f"In {machine.dll_folder}.")
+        return Diagnosis("xlwings DLL", f"In {machine.dll_folder}.")
     wanted = f"xlwings=={machine.xlwings_version}" if machine.xlwings_version else "xlwings"
     found = f"{machine.dll_folder} lacks {listing(missing)}."
-    return Finding("xlwings DLL", found, _reinstall(machine, wanted))
+    return Diagnosis("xlwings DLL", found, _reinstall(machine, wanted))
 
 
-def _pywin32(machine: Machine) -> Finding:
+def _pywin32(machine: Machine) -> Diagnosis:
     _, fault = _run(machine, "-c", "import pywintypes, pythoncom, win32com.client")
     if fault:
-        return Finding("pywin32", f"pywin32 does not load: {fault}", _reinstall(machine, "pywin32"))
-    return Finding("pywin32", "It loads.")
+        return Diagnosis(
+            "pywin32", f"pywin32 does not load: {fault}", _reinstall(machine, "pywin32")
+        )
+    return Diagnosis("pywin32", "It loads.")
 
 
-def _registry(machine: Machine) -> Finding:
+def _registry(machine: Machine) -> Diagnosis:
     return _has_every_function(
         "functions",
         "Python, started as Excel starts it,",
@@ -97,7 +101,7 @@ def _registry(machine: Machine) -> Finding:
     )
 
 
-def call_finding(machine: Machine) -> Finding:
+def call_finding(machine: Machine) -> Diagnosis:
     return _has_every_function(
         "call",
         "GP_LIST, called through the DLL and COM,",
@@ -106,47 +110,47 @@ def call_finding(machine: Machine) -> Finding:
     )
 
 
-def _has_every_function(link: str, subject: str, run: tuple[str, str], advice: str) -> Finding:
+def _has_every_function(link: str, subject: str, run: tuple[str, str], advice: str) -> Diagnosis:
     printed, fault = run
     names = [function.name for function in functions()]
     if unseen := [name for name in names if name not in printed.split()]:
-        return Finding(link, f"{subject} lacks {listing(unseen, 3)}. {fault}".strip(), advice)
-    return Finding(link, f"{subject} has all {len(names)} functions.")
+        return Diagnosis(link, f"{subject} lacks {listing(unseen, 3)}. {fault}".strip(), advice)
+    return Diagnosis(link, f"{subject} has all {len(names)} functions.")
 
 
-def _defender() -> Finding:
+def _defender() -> Diagnosis:
     if rules := restrictions.blocking_rules():
-        return Finding(
+        return Diagnosis(
             "Defender",
             f"Microsoft Defender keeps Excel from starting Python: {'; '.join(rules)}.",
             f"Ask whoever manages this computer for an exclusion. Until then: {NATIVE}",
         )
-    return Finding("Defender", "No rule that this user can see keeps Excel from starting Python.")
+    return Diagnosis("Defender", "No rule that this user can see keeps Excel from starting Python.")
 
 
-def _excel() -> Finding:
+def _excel() -> Diagnosis:
     if restrictions.has_store_excel():
-        return Finding(
+        return Diagnosis(
             "Excel",
             "Office is from the Microsoft Store, and keeps its own XLSTART folder and COM classes.",
             "Uninstall that Office, and install it from your Microsoft account's page.",
         )
-    return Finding("Excel", "No Office from the Microsoft Store.")
+    return Diagnosis("Excel", "No Office from the Microsoft Store.")
 
 
-def addin_finding(machine: Machine) -> Finding:
+def addin_finding(machine: Machine) -> Diagnosis:
     path = machine.addin
     if not path.exists():
-        return Finding("add-in", f"There is no {path}.", INSTALL)
+        return Diagnosis("add-in", f"There is no {path}.", INSTALL)
     installed, current = package.read(path), sources.modules(functions(), machine)
     if sources.WRAPPERS not in installed:
-        return Finding("add-in", f"{path} is damaged.", "Run `gpformulas excel install --force`.")
+        return Diagnosis("add-in", f"{path} is damaged.", "Run `gpformulas excel install --force`.")
     changed = [name for name in current if installed.get(name) != current[name]]
     if not changed:
-        return Finding("add-in", f"{path} is up to date.")
+        return Diagnosis("add-in", f"{path} is up to date.")
     if sources.literal(str(machine.python.parent)) not in "".join(installed.values()):
-        return Finding("add-in", f"{path} starts another Python than this one.", INSTALL)
-    return Finding("add-in", f"{path} is out of date: {_changes(installed, current)}.", INSTALL)
+        return Diagnosis("add-in", f"{path} starts another Python than this one.", INSTALL)
+    return Diagnosis("add-in", f"{path} is out of date: {_changes(installed, current)}.", INSTALL)
 
 
 def _changes(installed: dict[str, str], current: dict[str, str]) -> str:

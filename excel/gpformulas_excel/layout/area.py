@@ -51,6 +51,11 @@ class Area:
         self.sheet.worksheet.print_area(0, 0, rows - 1, self.columns[-1])
         self.sheet.worksheet.set_footer(f"&L&9&A: {what_follows} in the workbook&R&9Page &P of &N")
 
+    def print_at_most(self, rows: int, what_follows: str) -> None:
+        """`print_first`, if more rows than that have been filled."""
+        if self.row > rows:
+            self.print_first(rows, what_follows)
+
     def title(self, text: str | Expr, subtitle: str | Expr | None = None) -> None:
         self.text(text, "title")
         if subtitle is not None:
@@ -99,8 +104,7 @@ class Area:
     ) -> Place:
         """A marked cell for the user to edit, held to a parameter's bounds or to a drop-down."""
         cell = self.result(label, value, format, note, "input")
-        if allowed is not None:
-            restrict(self.sheet, cell.corners, allowed)
+        restrict(cell, allowed)
         return cell
 
     def inputs(self, label: str, rows: Sequence[Sequence[Any]], allowed: Parameter) -> Cells:
@@ -112,25 +116,15 @@ class Area:
         for (row, column), value in zip(product(down, across), values, strict=True):
             self.sheet.write(row, column, value, self.sheet.formats("input"))
         cells = self.sheet.cells(down, across, values)
-        restrict(self.sheet, cells.corners, allowed)
+        restrict(cells, allowed)
         return cells
 
     def spill(self, formula: Expr, format: str = "0.000") -> Cells:
         """A formula with a column of results, which grows downwards as it needs."""
-        values, column = np.ravel(formula.value).tolist(), self.columns[0]
-        down, look = range(self.gap(len(values)), self.row), self.sheet.formats("cell", format)
-        self.sheet.worksheet.write_dynamic_array_formula(
-            down[0],
-            column,
-            down[-1],
-            column,
-            formula.text,
-            look,
-            getattr(values[0], "code", values[0]),
-        )
-        for row, value in zip(down[1:], values[1:], strict=True):
-            self.sheet.write(row, column, value, look)
-        return self.sheet.cells(down, self.columns[:1], values)
+        values = np.ravel(formula.value).tolist()
+        cells = self.sheet.cells(range(self.gap(len(values)), self.row), self.columns[:1], values)
+        self.sheet.write_array(cells, formula.text, format, spills=True)
+        return cells
 
     def table(
         self,

@@ -35,7 +35,13 @@ class Book:
         """What every text goes through, such as to take the folders out of paths."""
 
     def sheet(
-        self, name: str, widths: Sequence[float], *, landscape: bool = True, hidden: bool = False
+        self,
+        name: str,
+        widths: Sequence[float],
+        *,
+        landscape: bool = True,
+        hidden: bool = False,
+        one_page: bool = False,
     ) -> Area:
         """A new sheet with columns this many digits wide, which prints one page across."""
         sheet = Sheet(self.workbook, self._free_name(name), widths, self._formats)
@@ -45,7 +51,7 @@ class Book:
         page.set_default_row(ROW_POINTS)
         page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         page.set_paper(_A4)
-        page.fit_to_pages(1, 0)
+        page.fit_to_pages(1, int(one_page))
         page.set_margins(0.5, 0.5, 0.5, 0.7)
         page.set_footer("&L&9&A&R&9Page &P of &N")
         if landscape:
@@ -68,9 +74,9 @@ class Book:
         """Store `GP_<NAME>` in the workbook as a LAMBDA."""
         self.workbook.define_name(excel_name(formula), f"={as_lambda(formula)}")
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, *, force: bool = True) -> None:
         """Write the file whole or not at all."""
-        with replacing(path) as scratch:
+        with replacing(path, force=force) as scratch:
             scratch.write_bytes(self.finished())
 
     def finished(self) -> bytes:

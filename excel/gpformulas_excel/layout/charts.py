@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from gpformulas_excel.layout.sheet import ROW_POINTS, Cells, Sheet
 from gpformulas_excel.layout.styles import COLOURS, INK, RULE
-from gpformulas_excel.tracing import Expr
+from gpformulas_excel.tracing import Expr, value_of
 
 _DASHES = ("solid", "long_dash", "dash_dot")
 _MARKERS = ("circle", "square", "triangle", "diamond")
@@ -61,7 +61,7 @@ class Chart:
         chart.set_chartarea({"border": {"color": RULE}})
         width = sum(int(sheet.widths[column] * 7 + 5) for column in columns)
         chart.set_size({"width": width - 8, "height": rows * ROW_POINTS * 4 // 3 - 8})
-        about = getattr(self.title, "value", self.title)
+        about = value_of(self.title)
         options = {"x_offset": 4, "y_offset": 4, "description": str(about)}
         sheet.worksheet.insert_chart(top, columns[0], chart, options)
 

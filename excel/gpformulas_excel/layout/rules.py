@@ -4,10 +4,9 @@ import operator
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from xlsxwriter.utility import xl_rowcol_to_cell
-
 from gpformulas.parameters import Parameter
-from gpformulas_excel.layout.sheet import Cells, Place, Sheet
+from gpformulas_excel.layout.quick_cells import column_letters
+from gpformulas_excel.layout.sheet import Cells, Place
 from gpformulas_excel.layout.styles import TONES, Tone
 from gpformulas_excel.tracing import Expr, as_expr, is_number
 
@@ -17,16 +16,21 @@ Choices = Sequence[str] | Cells
 _CRITERIA = {operator.ge: ">=", operator.gt: ">", operator.le: "<=", operator.lt: "<"}
 
 
-def restrict(sheet: Sheet, corners: Sequence[int], allowed: Parameter | Choices) -> None:
+def wanted(parameter: Parameter) -> str:
+    return f"a number that is {parameter.allowed}" if parameter.bounds else "a number"
+
+
+def restrict(cells: Place, allowed: Parameter | Choices | None) -> None:
     """Refuse typed entries that are out of bounds, or not in the list."""
+    if allowed is None:
+        return
     if isinstance(allowed, Parameter):
-        rule = _bounds(allowed, xl_rowcol_to_cell(*corners[:2]))
-        wanted = f"a number that is {allowed.allowed}" if allowed.bounds else "a number"
-        rule["error_message"] = f"Enter {wanted}."
+        rule = _bounds(allowed, _first(cells))
+        rule["error_message"] = f"Enter {wanted(allowed)}."
     else:
         source = f"={allowed.text}" if isinstance(allowed, Cells) else list(allowed)
         rule = {"validate": "list", "source": source, "error_message": "Pick from the list."}
-    if sheet.worksheet.data_validation(*corners, rule):
+    if cells.sheet.worksheet.data_validation(*cells.corners, rule):
         raise ValueError(f"Excel cannot hold the rule {rule}")
 
 
@@ -50,19 +54,23 @@ def colour_scale(cells: Cells) -> None:
 
 def colour_by_text(cells: Place, tones: Mapping[str, Tone]) -> None:
     """Colour each cell that starts with one of these texts."""
-    first = xl_rowcol_to_cell(*cells.corners[:2])
     for text, tone in tones.items():
-        _colour(cells, f"LEFT({first},{len(text)})={as_expr(text).text}", tone)
+        _colour(cells, f"LEFT({_first(cells)},{len(text)})={as_expr(text).text}", tone)
 
 
 def mute_errors(cells: Place) -> None:
     """Grey out error values, such as the #N/A that keeps a point off a chart."""
-    _colour(cells, f"ISERROR({xl_rowcol_to_cell(*cells.corners[:2])})", "muted")
+    _colour(cells, f"ISERROR({_first(cells)})", "muted")
 
 
 def colour_when(cells: Place, condition: Expr, tone: Tone) -> None:
     """Colour cells while a condition holds. Excel 2007's rules cannot look at another sheet."""
     _colour(cells, condition.text.replace(cells.sheet.prefix, ""), tone)
+
+
+def _first(cells: Place) -> str:
+    """A rule names the first cell, and moves with the others."""
+    return f"{column_letters(cells.columns[0])}{cells.rows[0] + 1}"
 
 
 def _colour(cells: Place, condition: str, tone: Tone) -> None:

@@ -76,7 +76,7 @@ class Sheet:
     def cells(self, rows: range, columns: range, contents: Sequence[Any]) -> Cells:
         """A reference to a range, whose contents are given row by row."""
         text = self.prefix + xl_range_abs(rows[0], columns[0], rows[-1], columns[-1])
-        plain = [_plain(value) for value in contents]
+        plain = [x if type(x) is float and isfinite(x) else _plain(x) for x in contents]
         numbers = np.array([v if type(v) in (int, float) else np.nan for v in plain], dtype=float)
         if len(rows) > 1 and len(columns) > 1:
             numbers = numbers.reshape(len(rows), len(columns))
@@ -86,11 +86,7 @@ class Sheet:
 
     def write(self, row: int, column: int, value: Any, look: Any) -> None:
         """Text is always written as text, whatever it looks like."""
-        if row >= MOST_ROWS or column >= MOST_COLUMNS:
-            raise InputError(
-                f"A sheet holds {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns, and "
-                f"{self.worksheet.name} needs more. Write a .csv file instead."
-            )
+        self._require_room(row, column)
         if isinstance(value, Expr):
             self._write_formula(row, column, value, look)
         elif (value := _plain(value)) is None:
@@ -113,8 +109,7 @@ class Sheet:
 
     def _write_formula(self, row: int, column: int, formula: Expr, look: Any) -> None:
         text = self._as_stored(formula.text)
-        value = _plain(formula)
-        stored = value.code if isinstance(value, CellError) else 0 if value is None else value
+        stored = _stored(_plain(formula))
         if calls_by_name(text):
             # In an ordinary cell Excel would put @ before the call, and cut ranges to one value.
             self.worksheet.write_dynamic_array_formula(row, column, row, column, text, look, stored)
@@ -123,18 +118,36 @@ class Sheet:
         else:
             self.worksheet.put_formula(row, column, text, look, stored)
 
-    def write_array(self, cells: Cells, text: str, look: Any) -> None:
-        """One array formula over a column whose stored values have been written already."""
-        first, *others = cells.contents
-        self.worksheet.write_array_formula(*cells.corners, self._as_stored(text), look, first)
-        for row, value in zip(cells.rows[1:], others, strict=True):
-            self.write(row, cells.columns[0], value, look)
+    def write_column(self, rows: range, column: int, values: Sequence[Any], look: Any) -> None:
+        self._require_room(rows.stop - 1, column)
+        put_number = self.worksheet.put_number
+        for row, value in zip(rows, values, strict=True):
+            if type(value) is float and isfinite(value):
+                put_number(row, column, value, look)
+            else:
+                self.write(row, column, value, look)
 
-    def _as_stored(self, formula: str) -> str:
+    def write_array(self, cells: Cells, text: str, format: str, *, spills: bool = False) -> None:
+        """One formula for a whole column, whose contents are its stored values."""
+        page, look = self.worksheet, self.formats("cell", format)
+        first, *others = map(_stored, cells.contents)
+        write = page.write_dynamic_array_formula if spills else page.write_array_formula
+        write(*cells.corners, self._as_stored(text), look, first)
+        self.write_column(cells.rows[1:], cells.columns[0], others, look)
+
+    def _require_room(self, row: int, column: int) -> None:
+        if row >= MOST_ROWS or column >= MOST_COLUMNS:
+            raise InputError(
+                f"A sheet holds {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns, and "
+                f"{self.worksheet.name} needs more. Write a .csv file instead."
+            )
+
+    def _as_stored(self, text: str) -> str:
         """Without this sheet's own name. Every other piece lies between quotes, and is text."""
-        pieces = formula.split('"')
-        pieces[::2] = [piece.replace(self.prefix, "") for piece in pieces[::2]]
-        text = '"'.join(pieces)
+        if self.prefix in text:
+            pieces = text.split('"')
+            pieces[::2] = [piece.replace(self.prefix, "") for piece in pieces[::2]]
+            text = '"'.join(pieces)
         if len(text) >= LONGEST_FORMULA:
             raise InputError(
                 f"A formula on the sheet {self.worksheet.name} takes {len(text) + 1:,} characters, "
@@ -172,6 +185,11 @@ class Sheet:
 
 Formats = Callable[..., Any]
 """The workbook's one format object for a style, a number format and an alignment."""
+
+
+def _stored(value: Any) -> Any:
+    """A formula's value as the file holds it."""
+    return value.code if isinstance(value, CellError) else 0 if value is None else value
 
 
 def _plain(value: Any) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from gpformulas.options import Destination, Setting
+from gpformulas.options import Setting
 from gpformulas.pipeline.report import Report
 from gpformulas.pipeline.settings_format import (
     FORMAT,
@@ -16,8 +16,7 @@ from gpformulas.pipeline.settings_format import (
     as_cell,
 )
 from gpformulas.pipeline.study import Study
-from gpformulas_excel.layout import Book, Place
-from gpformulas_excel.layout.rules import restrict
+from gpformulas_excel.layout import Book, Place, restrict
 from gpformulas_excel.tracing import Expr
 
 
@@ -58,7 +57,7 @@ def write_settings(
     about: str,
 ) -> list[dict[str, Place]]:
     """A row for each declared setting. Returns each column's cells."""
-    settings = [each for each in declared.values() if not isinstance(each.kind, Destination)]
+    settings = [each for each in declared.values() if not each.is_destination]
     texts = ([x for x in column.values() if isinstance(x, str)] for column in columns.values())
     widths = [min(max(20, 3 + max(map(len, text), default=0)), 70) for text in texts]
     page = book.sheet(SETTINGS_SHEET, [24, *widths, 70], landscape=sum(widths) > 30)
@@ -69,7 +68,7 @@ def write_settings(
     )
     page.gap()
     table = page.table([SETTING, *columns, MEANING], len(settings) + 2, frozen=True)
-    table.fill(0, [STUDY, *(each.name.rstrip("_") for each in settings), STAMP], style="label")
+    table.fill(0, [STUDY, *(each.label for each in settings), STAMP], style="label")
     meanings = [
         "The study that these settings are for.",
         *(each.help for each in settings),
@@ -88,6 +87,6 @@ def write_settings(
             bounds = setting.option if is_number and setting.option.bounds else None
             allowed = ["yes", "no"] if setting.kind is bool else setting.choices or bounds
             if allowed and not (setting.by_name or setting.repeats):
-                restrict(page.sheet, cell.corners, allowed)
+                restrict(cell, allowed)
             places[at - 1][setting.name] = cell
     return places

@@ -7,7 +7,7 @@ from typing import Any
 
 import gpformulas
 from gpformulas.errors import listing
-from gpformulas.options import Destination, Setting
+from gpformulas.options import Setting
 from gpformulas.pipeline.report import Report
 from gpformulas.pipeline.settings_format import SOURCES_SHEET, as_words, shown_path
 from gpformulas.reading import sources_in
@@ -65,7 +65,7 @@ def command(
     words = ["gpformulas", study]
     for name, value in values.items():
         setting = declared[name]
-        if isinstance(setting.kind, Destination) or value == setting.default or value is False:
+        if setting.is_destination or value == setting.default or value is False:
             continue
         for key, word in as_words(value, folder):
             is_flag = name.isidentifier()  # A further setting, such as rabier.E, has none.

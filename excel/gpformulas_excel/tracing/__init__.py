@@ -1,7 +1,15 @@
 """NumPy code, run on `Expr` objects, writes its own spreadsheet formula."""
 
-from gpformulas_excel.tracing.expression import CellError, Expr, UntraceableError, as_expr, call
+from gpformulas_excel.tracing.expression import (
+    CellError,
+    Expr,
+    UntraceableError,
+    as_expr,
+    call,
+    value_of,
+)
 from gpformulas_excel.tracing.functions import concat, error, if_error, is_number, to_text
+from gpformulas_excel.tracing.slots import row_by_row
 
 __all__ = [
     "CellError",
@@ -13,5 +21,7 @@ __all__ = [
     "error",
     "if_error",
     "is_number",
+    "row_by_row",
     "to_text",
+    "value_of",
 ]

@@ -118,6 +118,11 @@ def _constant(value: str | float) -> Expr:
     return Expr(text, value, SUM if value < 0 else ATOM)
 
 
+def value_of(x: Any) -> Any:
+    """What a cell would show, whether it is given an `Expr` or a constant."""
+    return x.value if isinstance(x, Expr) else x
+
+
 def built(
     text: str, value: Any, parts: list[Expr], binding: int = ATOM, *, is_logical: bool = False
 ) -> Expr:

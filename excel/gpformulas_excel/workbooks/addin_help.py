@@ -1,6 +1,5 @@
 """`template help`: what the ribbon's Help opens."""
 
-from gpformulas.options import Destination
 from gpformulas.registry import formulas
 from gpformulas_excel.addin import ribbon
 from gpformulas_excel.layout import Area, Book
@@ -31,9 +30,9 @@ def fill(book: Book) -> None:
     for study in formulas.offered("studies").values():
         page.heading(study.name)
         page.text(study.question)
-        for name, setting in study.settings.items():
-            if not isinstance(setting.kind, Destination):
-                page.fact(name.rstrip("_"), setting.help)
+        for setting in study.settings.values():
+            if not setting.is_destination:
+                page.fact(setting.label, setting.help)
 
     page = _page(book, "Functions", "Functions")
     page.text('=GP_HELP("daetwyler") tells more of any one.', "note")

@@ -14,7 +14,7 @@ from gpformulas_excel.layout.sheet import MOST_COLUMNS, MOST_ROWS
 from gpformulas_excel.names import excel_usage, lambda_names
 from gpformulas_excel.native import MOST_MATRIX_ROWS, why_not_native
 from gpformulas_excel.tracing import Expr, call, error, if_error, is_number
-from gpformulas_excel.workbooks.formula_parts import LEGEND, describe
+from gpformulas_excel.workbooks.formula_parts import LEGEND, describe, label_of
 
 PASTE_ROWS = 20_000
 MOST_RESULTS = 5000
@@ -66,16 +66,12 @@ def _applied(
     return np.where(is_empty, without, given)
 
 
-def _label(argument: Argument) -> str:
-    return f"{argument.name}: {argument.parameter.description}"
-
-
 def _number(page: Area, formula: Formula, argument: Argument, cells: dict[str, Any]) -> Expr:
     """An optional input starts at its default, so that an example cannot slip into real work."""
     start = formula.example.get(argument.name) if argument.default is None else argument.default
     note = ". ".join(requirements(replace(argument, default=None)))
     value = cells[start] if isinstance(start, str) else start
-    return page.input(_label(argument), value, argument.parameter, note=note)
+    return page.input(label_of(argument), value, argument.parameter, note=note)
 
 
 def _count(cells: Cells, corners: tuple[int, int, int, int], value: int) -> Expr:
@@ -94,7 +90,7 @@ def _vectors(
         "Fill a row in every column, or in none.",
         "note",
     )
-    table = sheet.table([_label(argument) for argument in vectors], PASTE_ROWS, frozen=True)
+    table = sheet.table([label_of(argument) for argument in vectors], PASTE_ROWS, frozen=True)
     columns = {
         a.name: table.fill(at, formula.example.get(a.name, ()), "", "input", a.parameter)
         for at, a in enumerate(vectors)
@@ -111,11 +107,11 @@ def _pasted(
     example = np.atleast_2d(formula.example.get(argument.name, np.nan))
     sheet = book.sheet(argument.name, [36] + [10] * max(example.shape[1], 8))
     where = f"Paste it on the sheet {sheet.sheet.worksheet.name}."
-    page.fact(_label(argument), where + f" If left empty, {argument.default}." * is_optional)
+    page.fact(label_of(argument), where + f" If left empty, {argument.default}." * is_optional)
     what = "a block of numbers" if argument.shape == "matrix" else "a column, or one value,"
     sheet.text(f"Paste {what} from the first yellow cell on, without labels.", "note")
     block = sheet.inputs(
-        _label(argument), [[None]] if is_optional else example.tolist(), argument.parameter
+        label_of(argument), [[None]] if is_optional else example.tolist(), argument.parameter
     )
     top, left = block.corners[:2]
     shape = (0, 0) if is_optional else example.shape
@@ -159,5 +155,5 @@ def _results(book: Book, label: str, result: Expr, rows: Expr | None, most: int)
     cells = table.fill(0, stored, "0.000000")
     count = table.put(0, 1, rows, '0 "in all"').text
     text = f'IF({count}>{most},NA(),IF(ROW({table.column(1).text})-1>{count},"",{result.text}))'
-    page.sheet.write_array(cells, text, page.sheet.formats("cell", "0.000000"))
+    page.sheet.write_array(cells, text, "0.000000")
     return page.sheet.cell(*cells.corners[:2], values[0])

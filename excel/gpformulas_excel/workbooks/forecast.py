@@ -8,7 +8,6 @@ import numpy as np
 from gpformulas.parameters import Parameter
 from gpformulas.studies.forecast import PLAN_SHEET, Forecast, plan_table
 from gpformulas_excel.layout import COLOURS, GREY, Area, Axis, Book, Cells, Chart, Series
-from gpformulas_excel.layout.rules import restrict
 
 _SIZE = Parameter("Individuals with a genotype and a record", ge=1)
 # Closer together near 0, where the curve bends most.
@@ -45,7 +44,7 @@ def curve(
     table = table_area.table(headers, len(observed) + len(sizes))
     table.fill(0, observed, "#,##0")
     for row, size in enumerate(sizes, len(observed)):
-        restrict(table_area.sheet, table.put(row, 0, size, "#,##0", "input").corners, _SIZE)
+        table.put(row, 0, size, "#,##0", "input", _SIZE)
     found = table.fill(1, [*observed.values(), *[None] * len(sizes)], "0.000")
     every = table.column(0)
     for name, values in lines(every).items():

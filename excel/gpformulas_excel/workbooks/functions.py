@@ -11,7 +11,7 @@ from gpformulas_excel.layout import Area, Book
 from gpformulas_excel.names import excel_usage
 from gpformulas_excel.native import by_name, why_not_native
 from gpformulas_excel.tracing import Expr, call
-from gpformulas_excel.workbooks.formula_parts import describe
+from gpformulas_excel.workbooks.formula_parts import describe, label_of
 
 _HOW = {
     "native": (
@@ -77,6 +77,5 @@ def _example(book: Book, page: Area, formula: Formula) -> Any:
 
 
 def _input(page: Area, argument: Argument, example: Any) -> Expr:
-    label = f"{argument.name}: {argument.parameter.description}"
-    block = page.inputs(label, np.atleast_2d(example).tolist(), argument.parameter)
+    block = page.inputs(label_of(argument), np.atleast_2d(example).tolist(), argument.parameter)
     return block if np.ndim(example) else block[0]

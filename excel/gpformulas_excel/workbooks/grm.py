@@ -116,4 +116,4 @@ def _accuracies(
     for header, call in calls.items():
         # One formula for the whole column, since each would factorise G again.
         cells = table.fill(header, np.atleast_1d(value), "0.000")
-        page.sheet.write_array(cells, call.text, page.sheet.formats("cell", "0.000"))
+        page.sheet.write_array(cells, call.text, "0.000")

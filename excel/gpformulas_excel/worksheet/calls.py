@@ -18,9 +18,9 @@ from gpformulas_excel.worksheet.cells import (
     NUM,
     OMITTED,
     VALUE,
-    Answer,
-    Cells,
-    Place,
+    CellArgument,
+    CellResult,
+    Position,
     RefusedError,
     error_for,
 )
@@ -28,26 +28,28 @@ from gpformulas_excel.worksheet.cells import (
 Evaluate = Callable[[dict[str, Array]], Outcome]
 
 
-def by_name(arguments: Sequence[Argument], given: Sequence[Any], usage: str) -> dict[str, Any]:
+def named(arguments: Sequence[Argument], given: Sequence[Any], usage: str) -> dict[str, Any]:
     if len(given) > len(arguments):
         raise RefusedError(VALUE, f"{usage} was given {counted(len(given), 'value')}.")
     pairs = zip(arguments, given, strict=False)
     return {argument.name: value for argument, value in pairs if value != OMITTED}
 
 
-def call(formula: Formula, given: Mapping[str, Any]) -> Answer:
+def call(formula: Formula, given: Mapping[str, Any]) -> CellResult:
     # A column of cells that each call the function on single numbers is its commonest use.
     if formula.kind == "closed form" and all(
         type(x) is float and isfinite(x) for x in given.values()
     ):
         values = formula.evaluate(given).values
         if not values.ndim and isfinite(values):
-            return Answer([[float(values)]])
-    cells = {name: Cells.read(name, value) for name, value in given.items()}
+            return CellResult([[float(values)]])
+    cells = {name: CellArgument.read(name, value) for name, value in given.items()}
     return over_scenarios(formula, cells, formula.evaluate)
 
 
-def over_scenarios(formula: Formula, cells: Mapping[str, Cells], evaluate: Evaluate) -> Answer:
+def over_scenarios(
+    formula: Formula, cells: Mapping[str, CellArgument], evaluate: Evaluate
+) -> CellResult:
     """Vectors and matrices must be sound as a whole. Plain numbers fail scenario by scenario."""
     with_axes = {argument.name for argument in formula.arguments if argument.dims}
     numbers = [each for name, each in cells.items() if name not in with_axes]
@@ -67,27 +69,27 @@ def over_scenarios(formula: Formula, cells: Mapping[str, Cells], evaluate: Evalu
     errors = unusable.flat[scenario_of]
     errors = np.where((errors == 0) & outcome.failed.flat[places], NUM, errors)
 
-    def why(place: Place) -> str:
+    def why(place: Position) -> str:
         scenario = int(scenario_of[place])
         if unusable.flat[scenario]:
             return numbers[int(culprit.flat[scenario])].complaint_in(shape, scenario)
         return outcome.why(tuple(map(int, np.unravel_index(places[place], outcome.values.shape))))
 
-    return Answer.of(outcome.values.flat[places], errors, why)
+    return CellResult.of(outcome.values.flat[places], errors, why)
 
 
-def _carry_errors(ranges: Sequence[Cells]) -> None:
+def _carry_errors(ranges: Sequence[CellArgument]) -> None:
     for cells in ranges:
         cells.refuse_any(cells.kinds >= min(ERRORS))
 
 
-def _data(formula: Formula, cells: Mapping[str, Cells]) -> dict[str, Array]:
+def _data(formula: Formula, cells: Mapping[str, CellArgument]) -> dict[str, Array]:
     """The vectors and matrices. Rows that are blank in every one of paired ranges are skipped."""
     arguments = [a for a in formula.arguments if a.dims and a.name in cells]
     # Skipping a row would shift a matrix, or a result, that shares the axis.
     fixed = {*formula.result.dims, *(d for a in arguments if a.shape == "matrix" for d in a.dims)}
     data: dict[str, Array] = {}
-    paired: dict[str, list[Cells]] = {}
+    paired: dict[str, list[CellArgument]] = {}
     for argument in arguments:
         each = cells[argument.name]
         if argument.dims[0] in fixed or (argument.shape == "number" and each.is_one):
@@ -100,7 +102,7 @@ def _data(formula: Formula, cells: Mapping[str, Cells]) -> dict[str, Array]:
     return data
 
 
-def _without_blank_rows(ranges: Sequence[Cells]) -> dict[str, Array]:
+def _without_blank_rows(ranges: Sequence[CellArgument]) -> dict[str, Array]:
     first = ranges[0]
     for cells in ranges:
         if min(cells.shape) > 1:
@@ -121,7 +123,7 @@ def _without_blank_rows(ranges: Sequence[Cells]) -> dict[str, Array]:
     return {cells.name: cells.numbers.ravel()[kept] for cells in ranges}
 
 
-def _common_shape(numbers: Sequence[Cells]) -> Place:
+def _common_shape(numbers: Sequence[CellArgument]) -> Position:
     """As in Excel's own arithmetic, a column and a row make a grid."""
     try:
         shape = np.broadcast_shapes((1, 1), *(cells.shape for cells in numbers))
@@ -135,7 +137,9 @@ def _common_shape(numbers: Sequence[Cells]) -> Place:
     return shape
 
 
-def _unusable(numbers: Sequence[Cells], shape: Place) -> tuple[NDArray[Any], NDArray[Any]]:
+def _unusable(
+    numbers: Sequence[CellArgument], shape: Position
+) -> tuple[NDArray[Any], NDArray[Any]]:
     """For each scenario, the error from a cell that holds no number, and whose cell that is."""
     errors, culprit = np.zeros(shape, np.int16), np.zeros(shape, np.int8)
     # What is written last stays: an error cell before anything else, then the leftmost argument.
@@ -148,7 +152,7 @@ def _unusable(numbers: Sequence[Cells], shape: Place) -> tuple[NDArray[Any], NDA
     return errors, culprit
 
 
-def _runs_across(formula: Formula, cells: Mapping[str, Cells]) -> bool:
+def _runs_across(formula: Formula, cells: Mapping[str, CellArgument]) -> bool:
     """Whether a vector result belongs in a row, because the vector that it answers is one."""
     return any(
         argument.shape == "vector"
@@ -159,7 +163,7 @@ def _runs_across(formula: Formula, cells: Mapping[str, Cells]) -> bool:
     )
 
 
-def _laid_out(values: NDArray[Any], scenarios: Place, across: bool) -> NDArray[Any]:
+def _laid_out(values: NDArray[Any], scenarios: Position, across: bool) -> NDArray[Any]:
     """Scenarios lie as their cells do, and several values for each take the other direction."""
     each = values.shape[len(scenarios) :]
     if not scenarios:

@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING, Any
 from gpformulas.describing import argument_help, background
 from gpformulas.errors import InputError, PluginError
 from gpformulas.evaluation import Formula
-from gpformulas.options import Destination
 from gpformulas.registry import formulas
 from gpformulas_excel import names
 from gpformulas_excel.worksheet import calls, solving
 from gpformulas_excel.worksheet.cells import (
     LONGEST_TEXT,
     VALUE,
-    Answer,
+    CellResult,
+    Grid,
     RefusedError,
-    Rows,
     read_text,
     shortened,
 )
@@ -31,7 +30,7 @@ STUDY = "study"
 
 
 @dataclass(frozen=True)
-class Input:
+class VbaArgument:
     """An argument, spelt as VBA allows."""
 
     name: str
@@ -45,15 +44,15 @@ class Function:
 
     name: str
     summary: str
-    work: Callable[..., Answer]
-    arguments: Sequence[Input] = ()
-    rest: Input | None = None
+    work: Callable[..., CellResult]
+    arguments: Sequence[VbaArgument] = ()
+    rest: VbaArgument | None = None
     family: str = "general"
     details: Sequence[tuple[str, str]] = ()
     """What GP_HELP shows in place of the arguments' help."""
 
     @property
-    def every_argument(self) -> list[Input]:
+    def every_argument(self) -> list[VbaArgument]:
         return [*self.arguments, *filter(None, [self.rest])]
 
     @property
@@ -61,13 +60,13 @@ class Function:
         words = [argument.name for argument in self.arguments] + ["..."] * bool(self.rest)
         return f"{self.name}({', '.join(words)})"
 
-    def answer(self, *given: Any) -> Answer:
+    def answer(self, *given: Any) -> CellResult:
         try:
             return self.work(*given)
         except RefusedError as refusal:
-            return Answer.refused(refusal.error, str(refusal))
+            return CellResult.refused(refusal.error, str(refusal))
         except (InputError, PluginError) as error:
-            return Answer.refused(VALUE, str(error))
+            return CellResult.refused(VALUE, str(error))
 
 
 def functions() -> list[Function]:
@@ -79,45 +78,47 @@ def _others() -> list[Function]:
 
 
 def function_of(formula: Formula) -> Function:
-    def work(*given: Any) -> Answer:
-        return calls.call(formula, calls.by_name(formula.arguments, given, usage))
+    def work(*given: Any) -> CellResult:
+        return calls.call(formula, calls.named(formula.arguments, given, usage))
 
     usage = names.excel_usage(formula)
     spellings = zip(names.vba_names(formula), formula.arguments, strict=True)
-    inputs = [Input(name, argument_help(a), a.default is not None) for name, a in spellings]
+    inputs = [VbaArgument(name, argument_help(a), a.default is not None) for name, a in spellings]
     return Function(names.excel_name(formula), formula.summary, work, inputs, family=formula.family)
 
 
 def function_of_study(study: "Study") -> Function:
-    def work(*given: Any) -> Answer:
+    def work(*given: Any) -> CellResult:
         from gpformulas_excel.worksheet import blocks, studies
 
-        return Answer(studies.spilled(study, [*map(blocks.study_argument, given)]))
+        return CellResult(studies.spilled(study, [*map(blocks.study_argument, given)]))
 
     settings = [
-        (f'"{name.rstrip("_")}"', setting.help)
+        (f'"{setting.label}"', setting.help)
         # The wizard has room for only the first few.
-        for name, setting in sorted(study.settings.items(), key=lambda x: not x[1].is_required)
-        if not (isinstance(setting.kind, Destination) or setting.option.for_workbooks)
+        for setting in sorted(study.settings.values(), key=lambda each: not each.is_required)
+        if not (setting.is_destination or setting.option.for_workbooks)
     ]
     listed = ", ".join(name for name, _ in settings)
-    rest = Input("settings", f"Each name, then its value or its cells with their headers: {listed}")
+    rest = VbaArgument(
+        "settings", f"Each name, then its value or its cells with their headers: {listed}"
+    )
     name = f"GP_{study.name.upper()}"
     return Function(name, study.question, work, (), rest, STUDY, [*settings, _SHOW])
 
 
-def _list() -> Answer:
+def _list() -> CellResult:
     rows = [[names.excel_usage(each), each.family, each.summary] for each in formulas.values()]
     rows += [[each.usage, each.family, each.summary] for each in _others()]
     heading = ["Function", "Family", "What it gives"]
-    return Answer([[shortened(text) for text in row] for row in [heading, *rows]])
+    return CellResult([[shortened(text) for text in row] for row in [heading, *rows]])
 
 
-def _help(name: Any) -> Answer:
+def _help(name: Any) -> CellResult:
     wanted = read_text("name", name)
     if function := _other_than_formula(wanted):
         inputs = function.details or [(each.name, each.help) for each in function.every_argument]
-        return Answer(_wrapped([(function.usage, function.summary), *inputs]))
+        return CellResult(_wrapped([(function.usage, function.summary), *inputs]))
     formula = formulas.find(wanted)
     lines = [
         (names.excel_usage(formula), formula.summary),
@@ -125,10 +126,10 @@ def _help(name: Any) -> Answer:
         ("Result", formula.result.description),
         *background(formula),
     ]
-    return Answer(_wrapped(lines))
+    return CellResult(_wrapped(lines))
 
 
-def _wrapped(lines: Sequence[tuple[str, str]]) -> Rows:
+def _wrapped(lines: Sequence[tuple[str, str]]) -> Grid:
     """Text too long for a cell of an array goes on in the next row."""
     return [
         ["" if number else shortened(label), part]
@@ -137,16 +138,18 @@ def _wrapped(lines: Sequence[tuple[str, str]]) -> Rows:
     ]
 
 
-def _why(cell: Any, *arguments: Any) -> Answer:
+def _why(cell: Any, *arguments: Any) -> CellResult:
     """The add-in answers GP_WHY(cell) by asking this with the name and arguments of its call."""
     if not arguments:
-        return Answer([['Without the add-in, repeat the call: GP_WHY("daetwyler", N, h2, Me).']])
+        return CellResult(
+            [['Without the add-in, repeat the call: GP_WHY("daetwyler", N, h2, Me).']]
+        )
 
-    def repeat() -> Answer:
+    def repeat() -> CellResult:
         name = read_text("The first of several arguments", cell)
         return (_other_than_formula(name) or function_of(formulas.find(name))).work(*arguments)
 
-    return Answer(Function(WHY, "", repeat).answer().sentences())
+    return CellResult(Function(WHY, "", repeat).answer().sentences())
 
 
 def _other_than_formula(name: str) -> Function | None:
@@ -159,7 +162,9 @@ _SHOW = (
     'What to spill in place of the table: "findings", "notes", "summary", "inputs", or the title '
     "of another of the study's tables.",
 )
-_NAME = Input("formula", 'The name of a formula, such as "daetwyler". GP_LIST() shows them all.')
+_NAME = VbaArgument(
+    "formula", 'The name of a formula, such as "daetwyler". GP_LIST() shows them all.'
+)
 _ABOUT_FORMULAS = (
     Function(
         "GP_SOLVE",
@@ -167,10 +172,10 @@ _ABOUT_FORMULAS = (
         solving.solve,
         [
             _NAME,
-            Input("parameter", 'The parameter to find, such as "N".'),
-            Input("target", "The result that the formula should give."),
+            VbaArgument("parameter", 'The parameter to find, such as "N".'),
+            VbaArgument("target", "The result that the formula should give."),
         ],
-        Input(
+        VbaArgument(
             "others",
             "The formula's other arguments in their order, as in 0.5, 1000. Or each after its "
             'name, as in "h2", 0.5, "Me", 1000.',
@@ -187,7 +192,7 @@ _ABOUT_FORMULAS = (
         WHY,
         "Why a GP_ function gave an error, in a sentence. Empty if there is no error.",
         _why,
-        [Input("cell", "The cell or cells that show the error, or else a formula's name.")],
-        Input("arguments", "Only after a formula's name: the arguments to try it on."),
+        [VbaArgument("cell", "The cell or cells that show the error, or else a formula's name.")],
+        VbaArgument("arguments", "Only after a formula's name: the arguments to try it on."),
     ),
 )

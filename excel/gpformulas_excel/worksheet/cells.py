@@ -43,12 +43,12 @@ OMITTED = COM_ERROR + LEFT_OUT
 # Likewise, heads a range that comes with its address and its hidden rows.
 RANGE_MARK = 450
 
-Rows = list[list[float | str]]
-Place = tuple[int, ...]
+Grid = list[list[float | str]]
+Position = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Cells:
+class CellArgument:
     """An argument as rows and columns, however many it has. `numbers` is NaN for the rest."""
 
     name: str
@@ -57,7 +57,7 @@ class Cells:
     contents: list[Any]
 
     @classmethod
-    def read(cls, name: str, given: Any) -> "Cells":
+    def read(cls, name: str, given: Any) -> "CellArgument":
         rows = as_rows(given)
         contents = list(chain.from_iterable(rows))
         numbers = np.array([cell if type(cell) is float else nan for cell in contents])
@@ -69,7 +69,7 @@ class Cells:
         return cls(name, numbers.reshape(len(rows), -1), kinds.reshape(len(rows), -1), contents)
 
     @property
-    def shape(self) -> Place:
+    def shape(self) -> Position:
         return self.kinds.shape
 
     @property
@@ -104,27 +104,27 @@ class Cells:
             first = int(at_fault.argmax())
             raise RefusedError(int(error_for(self.kinds).flat[first]), self.complaint(first) + more)
 
-    def complaint_in(self, scenarios: Place, scenario: int) -> str:
+    def complaint_in(self, scenarios: Position, scenario: int) -> str:
         """The complaint about whichever cell serves that scenario of a grid."""
         (row, column), (height, width) = divmod(scenario, scenarios[1]), self.shape
         return self.complaint(row % height * width + column % width)
 
 
 @dataclass(frozen=True)
-class Answer:
+class CellResult:
     """A function's result. `why` has the sentence for each place among `errors`.
 
     COM cannot carry an error value back, so `rows` have its name, for the VBA to convert.
     """
 
-    rows: Rows
-    errors: Sequence[Place] = ()
-    why: Callable[[Place], str] = str
+    rows: Grid
+    errors: Sequence[Sequence[int]] = ()
+    why: Callable[[Position], str] = str
 
     @classmethod
     def of(
-        cls, values: NDArray[Any], errors: NDArray[Any], why: Callable[[Place], str]
-    ) -> "Answer":
+        cls, values: NDArray[Any], errors: NDArray[Any], why: Callable[[Position], str]
+    ) -> "CellResult":
         """`errors` has 0 for each value that holds."""
         rows, places = values.tolist(), np.argwhere(errors).tolist()
         for (row, column), error in zip(places, errors[errors != 0].tolist(), strict=True):
@@ -132,11 +132,11 @@ class Answer:
         return cls(rows, places, why)
 
     @classmethod
-    def refused(cls, error: int, sentence: str) -> "Answer":
+    def refused(cls, error: int, sentence: str) -> "CellResult":
         return cls([[ERRORS[error]]], [(0, 0)], lambda _: sentence)
 
-    def sentences(self) -> Rows:
-        rows: Rows = [[""] * len(row) for row in self.rows]
+    def sentences(self) -> Grid:
+        rows: Grid = [[""] * len(row) for row in self.rows]
         for row, column in self.errors:
             rows[row][column] = self.why((row, column))
         return rows
@@ -157,7 +157,7 @@ def error_for(kinds: NDArray[Any]) -> NDArray[Any]:
 
 def read_text(name: str, given: Any) -> str:
     """An argument that names something."""
-    cells = Cells.read(name, given)
+    cells = CellArgument.read(name, given)
     kind, content = int(cells.kinds.flat[0]), cells.contents[0]
     if kind in ERRORS:
         raise RefusedError(kind, f"{name} is the error {ERRORS[kind]}.")

@@ -9,16 +9,23 @@ from gpformulas.inverse import invert
 from gpformulas.parameters import Array
 from gpformulas.registry import formulas
 from gpformulas_excel.worksheet import calls
-from gpformulas_excel.worksheet.cells import OMITTED, VALUE, Answer, Cells, RefusedError, read_text
+from gpformulas_excel.worksheet.cells import (
+    OMITTED,
+    VALUE,
+    CellArgument,
+    CellResult,
+    RefusedError,
+    read_text,
+)
 
 TARGET = "The target"  # No argument can have this name.
 
 
-def solve(name: Any, parameter: Any, target: Any, *others: Any) -> Answer:
+def solve(name: Any, parameter: Any, target: Any, *others: Any) -> CellResult:
     formula = formulas.find(read_text("The formula", name))
     unknown = _argument_name(formula, read_text("The parameter", parameter))
-    given = {TARGET: target, **_by_name(formula, unknown, others)}
-    cells = {name: Cells.read(name, value) for name, value in given.items()}
+    given = {TARGET: target, **_named(formula, unknown, others)}
+    cells = {name: CellArgument.read(name, value) for name, value in given.items()}
     between = _limits(cells.pop(unknown)) if unknown in cells else None
     advice = f'To choose one, name the arguments and add "{unknown}" with two limits.'
 
@@ -28,13 +35,13 @@ def solve(name: Any, parameter: Any, target: Any, *others: Any) -> Answer:
     return calls.over_scenarios(formula, cells, evaluate)
 
 
-def _by_name(formula: Formula, unknown: str, others: Sequence[Any]) -> dict[str, Any]:
+def _named(formula: Formula, unknown: str, others: Sequence[Any]) -> dict[str, Any]:
     """The other arguments come in the formula's order, or else each after its name."""
-    first = Cells.read("", others[0]).contents if others else []
+    first = CellArgument.read("", others[0]).contents if others else []
     if not (len(first) == 1 and isinstance(first[0], str) and first[0].strip().isidentifier()):
         rest = [argument for argument in formula.arguments if argument.name != unknown]
         usage = f"Solving for {unknown} leaves ({', '.join(a.name for a in rest)}), which"
-        return calls.by_name(rest, others, usage)
+        return calls.named(rest, others, usage)
     names = [_argument_name(formula, read_text("Each name", name)) for name in others[::2]]
     if len(others) % 2 or len(set(names)) < len(names):
         raise RefusedError(VALUE, "Give each name once, and follow it with its value.")
@@ -48,7 +55,7 @@ def _argument_name(formula: Formula, typed: str) -> str:
     raise unknown_parameter(formula, typed)
 
 
-def _limits(cells: Cells) -> tuple[float, float]:
+def _limits(cells: CellArgument) -> tuple[float, float]:
     if cells.kinds.size != 2:
         wanted = "give it no value, or two limits to search between"
         raise RefusedError(VALUE, f"{cells.name} is what is solved for, so {wanted}.")

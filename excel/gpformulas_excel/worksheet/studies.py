@@ -8,7 +8,7 @@ from textwrap import wrap
 from typing import Any
 
 from gpformulas.errors import InputError, listing, option, spelt
-from gpformulas.options import Destination, Input, Setting
+from gpformulas.options import Input, Setting
 from gpformulas.options.checking import Typed
 from gpformulas.pipeline.report import Report
 from gpformulas.pipeline.settings_format import in_words
@@ -93,7 +93,7 @@ def _given(study: Study, pairs: Pairs) -> dict[str, Any]:
     for label, value in pairs:
         name, _, key = (label, "", "") if spelt(label, study.settings) else label.partition(" ")
         setting = study.setting(name)
-        if isinstance(setting.kind, Destination):
+        if setting.is_destination:
             raise InputError(f"A cell never writes a file. Leave out {option(setting.name)}.")
         if key and not (setting.by_name or (setting.container and isinstance(setting.kind, Input))):
             raise InputError(f'{option(setting.name)} takes no name, but is given as "{label}".')

@@ -47,7 +47,7 @@ def windows(tmp_path, monkeypatch):
         for module in ("pywintypes", "pythoncom", "win32com/client"):
             (packages / f"{module}.py").touch()
     # These DLLs are empty files. tests/windows has the real call.
-    monkeypatch.setattr(doctor, "call_finding", lambda _: doctor.Finding("call", ""))
+    monkeypatch.setattr(doctor, "call_finding", lambda _: doctor.Diagnosis("call", ""))
     monkeypatch.setenv("APPDATA", str(tmp_path / "home" / "AppData" / "Roaming"))
     sound = replace(
         Machine.current(),

@@ -17,7 +17,7 @@ from pyopenvba.interpreter import _values as vba
 import gpformulas as gp
 from gpformulas_excel.addin import package, ribbon, sources
 from gpformulas_excel.addin.machine import Machine
-from gpformulas_excel.worksheet.catalogue import Function, Input, functions
+from gpformulas_excel.worksheet.catalogue import Function, VbaArgument, functions
 from support.addin import Error, Excel, build_addin
 from support.windows import most_real
 
@@ -267,7 +267,7 @@ def test_any_text_stays_text(text):
 
 
 def test_the_largest_formula_keeps_within_vbas_limits(tmp_path):
-    inputs = [Input(f"a{number}".ljust(60, "x"), "²" * 400, True) for number in range(20)]
+    inputs = [VbaArgument(f"a{number}".ljust(60, "x"), "²" * 400, True) for number in range(20)]
     wordy = Function("GP_" + "X" * 60, '"' * 300 + "\nEnd Sub", print, inputs)
     modules = sources.modules([*functions(), wordy], MACHINE)
     for source in modules.values():

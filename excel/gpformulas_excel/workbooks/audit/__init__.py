@@ -19,7 +19,6 @@ from gpformulas_excel.workbooks.audit import (
     trend,
     verdict,
 )
-from gpformulas_excel.workbooks.audit.printing import print_at_most
 
 _METHOD = "The LR method: Legarra and Reverter 2018, doi:10.1186/s12711-018-0426-6"
 _ON_THE_SETTINGS = (
@@ -65,7 +64,7 @@ def fill(book: Book, report: AuditReport) -> None:
     before_groups = statistics_page.row
     for cells_of_trait in scored:
         statistics.of_groups(book, statistics_page, cells_of_trait, front.tolerances)
-    print_at_most(statistics_page, before_groups, "each group's are")
+    statistics_page.print_at_most(before_groups, "each group's are")
     shown = [
         changes.write(page, plotted, each) for page, each in zip(change_pages, scored, strict=True)
     ]

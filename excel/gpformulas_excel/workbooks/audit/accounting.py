@@ -5,7 +5,6 @@ from dataclasses import astuple
 from gpformulas.studies.audit.report import AuditReport
 from gpformulas.studies.audit.report.wording import title
 from gpformulas_excel.layout import Book
-from gpformulas_excel.workbooks.audit.printing import print_at_most
 
 _COUNTS = [
     "In the partial run",
@@ -53,4 +52,4 @@ def write(book: Book, report: AuditReport) -> None:
         table = page.table(["Trait", "Animal", "Why"], len(listed), spans=[1, 2, 8])
         for column, cells in enumerate(zip(*listed, strict=True)):
             table.fill(column, cells, "@")
-        print_at_most(page, printed, "more animals are listed")
+        page.print_at_most(printed, "more animals are listed")

@@ -11,9 +11,17 @@ from gpformulas.studies.audit.compute.turnover import expected_to_stay
 from gpformulas.studies.audit.report.wording import title
 from gpformulas_excel.layout import COLOURS, Area, Axis, Cells, Chart, Place, Series, colour_by_text
 from gpformulas_excel.layout.styles import Style
-from gpformulas_excel.tracing import Expr, call, concat, error, if_error, is_number, to_text
+from gpformulas_excel.tracing import (
+    Expr,
+    call,
+    concat,
+    error,
+    if_error,
+    is_number,
+    to_text,
+    value_of,
+)
 from gpformulas_excel.workbooks.audit.data import NO_VALUE, Data, ebv_format, sealed
-from gpformulas_excel.workbooks.audit.printing import print_at_most
 from gpformulas_excel.workbooks.audit.statistics import TONES, Scored, bias_label, show, verdict_of
 
 WIDTHS = [20, 10, 12, 11, 11, 24, 2, 24, 13, 13, 13]
@@ -43,7 +51,7 @@ def write(page: Area, plotted: Area, scored: Scored) -> Shown:
         if len(scored.lines) > _GROUPS_BELOW_CHART + 1:
             page.page_break()
         page.row = _by_group(Area(page.sheet, page.columns[:6], page.row), scored)
-        print_at_most(page, _ROWS_PRINTED, "more groups are")
+        page.print_at_most(_ROWS_PRINTED, "more groups are")
     return Shown(chart, stayed)
 
 
@@ -118,7 +126,7 @@ def _top_tenth(area: Area, scored: Scored) -> Place:
     lead = area.reserve(1)
     tops = []
     for label, ebv in (("Early EBV needed", partial), ("Later EBV needed", whole)):
-        limit: Any = ranking.threshold(getattr(ebv, "value", ebv), direction)
+        limit: Any = ranking.threshold(value_of(ebv), direction)
         if data.ranges:
             pick = "LARGE" if direction == "higher" else "SMALL"
             limit = call(pick, ebv, ranking.top_size(np.size(ebv)), value=limit)
@@ -131,7 +139,7 @@ def _top_tenth(area: Area, scored: Scored) -> Place:
         "Still there later", np.sum(tops[0] & tops[1]), "#,##0", style=_style(data)
     )
     words = [to_text(stayed, 0), " of the top ", to_text(before, 0), " stayed there."]
-    early, later = (getattr(ebv, "value", ebv) for ebv in (partial, whole))
+    early, later = (value_of(ebv) for ebv in (partial, whole))
     if (expected := expected_to_stay(early, later, direction)) is not None:
         cell = area.result(
             "Expected", sealed(expected, *scored.seals), "#,##0", "If correct", "python"
@@ -143,7 +151,7 @@ def _top_tenth(area: Area, scored: Scored) -> Place:
 
 def _movers(area: Area, plotted: Area, data: Data) -> None:
     partial, whole = _vectors(data)
-    rows = ranking.movers(*(getattr(ebv, "value", ebv) for ebv in (partial, whole)))
+    rows = ranking.movers(*(value_of(ebv) for ebv in (partial, whole)))
     area.heading("The animals that moved most")
     table = area.table(["Animal", "Early EBV", "Later EBV", "Change"], len(rows))
     look = ebv_format(data.assessment)

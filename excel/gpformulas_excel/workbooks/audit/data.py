@@ -17,12 +17,10 @@ from gpformulas.studies.audit.report import fits_a_sheet, values_of
 from gpformulas.studies.audit.report.wording import title
 from gpformulas_excel.layout import MOST_ROWS, Area, Book, Cells
 from gpformulas_excel.tracing import Expr, as_expr, call, if_error
-from gpformulas_excel.workbooks.audit.printing import print_at_most
 
 EDITED = "edited"
 NO_VALUE = "no value"
 
-_ROWS_ABOVE = 3
 _ROWS_PRINTED = 23
 # A file keeps 15 or 16 digits of each number.
 _DIGITS_KEPT = 1e-12
@@ -118,7 +116,7 @@ def write(book: Book, page: Area, assessment: Assessment, number: int, beside: s
     shown.text(about, "note")
     page.gap(shown.row)
     data = _table(book, page, assessment, number)
-    print_at_most(page, _ROWS_PRINTED, "the other animals are")
+    page.print_at_most(_ROWS_PRINTED, "the other animals are")
     return data
 
 
@@ -148,8 +146,8 @@ def _table(book: Book, page: Area, assessment: Assessment, number: int) -> Data:
         table.fill(len(headers) - 2, labels.tolist(), "@"),
         table.fill(len(headers) - 1, (frame.fillna(0).to_numpy() @ weights).tolist()),
     ]
-    page.sheet.worksheet.set_column(len(headers) - 2, len(headers) - 1, 12, None, {"hidden": True})
-    page.sheet.worksheet.autofilter(_ROWS_ABOVE - 1, 0, seals[0].rows[-1], len(headers) - 1)
+    table.hide_from(-2)
+    table.add_filter()
     same_animals = _same_text([ranges["id"], *groups.values()], seals[0])
     values = [ranges[role] for role in frame.columns]
     by = {c: book.name(f"group_{number}_{n}", g) for n, (c, g) in enumerate(groups.items(), 1)}

@@ -62,7 +62,9 @@ class FrontPage:
         alarms = 1 + sum(each.verdict in verdicts.ALARMS for each in others)
         self._alarms = min(alarms, _ALARMS_SHOWN, len(others))
         traits = [each.data for each in report.assessments]
-        page = self._page = book.sheet("Verdict", [20, 20, 21, 8, 9, 8, 42], landscape=False)
+        page = self._page = book.sheet(
+            "Verdict", [20, 20, 21, 8, 9, 8, 42], landscape=False, one_page=True
+        )
         name = traits[0].settings.title
         page.title(
             name or _QUESTION,
@@ -90,7 +92,6 @@ class FrontPage:
         }
         page.text(_RULE, "note")
         page.sheet.worksheet.print_area(0, 0, page.row - 1, page.columns[-1])
-        page.sheet.worksheet.fit_to_pages(1, 1)
 
     def finish(self, scored: Sequence[Scored], shown: Sequence[Shown]) -> None:
         """`scored` has the pooled cut-offs last, and `shown` has none."""

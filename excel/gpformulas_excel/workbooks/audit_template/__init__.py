@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from gpformulas.options import Option, settings_of
+from gpformulas.options.stating import READ
 from gpformulas.pipeline.settings_format import FORMAT, as_cell
-from gpformulas.reading import READ
 from gpformulas.studies.audit.compute.figures import applicable
 from gpformulas.studies.audit.compute.groups import BIAS, DISPERSION
 from gpformulas.studies.audit.compute.verdicts import BLIND_SPOT
@@ -43,7 +43,7 @@ _POINTS = 1000
 
 
 def fill(book: Book) -> None:
-    page = book.sheet("Audit", [64, 14, 26, 2, *[13] * 6])
+    page = book.sheet("Audit", [64, 14, 26, 2, *[13] * 6], one_page=True)
     pasted = {name: _paste_sheet(book, name) for name in _PASTED}
     declared = {name: settings_of(Settings)[name] for name in (*_OFFERED, *TOLERANCES)}
     condition = Option("A condition on the Animals sheet, in place of the Focal sheet")
@@ -77,21 +77,18 @@ def fill(book: Book) -> None:
     )
     cautions.text(np.where(ready, concat(*said), ""), lines=2)  # type: ignore[arg-type]
     page.text(BLIND_SPOT, "note")
-    page.sheet.worksheet.fit_to_pages(1, 1)
 
 
 def _paste_sheet(book: Book, name: str) -> str:
     """A sheet with a header and nothing else, since all of it is read back. Returns its prefix."""
     headers, prompt = _PASTED[name]
     page = book.sheet(name.title(), [24] * len(headers), landscape=False)
-    worksheet = page.sheet.worksheet
+    worksheet, table = page.sheet.worksheet, page.table(headers, 0, frozen=True)
     for column, header in enumerate(headers):
         # As text, an id keeps its leading zeros and all its digits.
-        look = page.sheet.formats("input", "" if header in ("EBV", "") else "@")
-        worksheet.set_column(column, column, 24, look)
-    table = page.table(headers, 0, frozen=True)
-    for column in range(len(headers)):
-        table.put(0, column, None, "" if headers[column] in ("EBV", "") else "@", "input")
+        format = "" if header in ("EBV", "") else "@"
+        worksheet.set_column(column, column, 24, page.sheet.formats("input", format))
+        table.put(0, column, None, format, "input")
     worksheet.data_validation(
         0, 0, 1, len(headers) - 1, {"validate": "any", "input_message": prompt}
     )
@@ -125,7 +122,7 @@ def _state(matched: matching.Matched, found: checks.Checks) -> Any:
 
 def _statistics(
     book: Book, area: Area, matched: matching.Matched, given: dict[str, Place], ready: Any
-) -> tuple[Any, checks.Case]:
+) -> tuple[Any, checks.Objection]:
     """Every registered statistic that two runs and a variance suffice for.
 
     Returns the slope, and the caution on a reliability above 1.

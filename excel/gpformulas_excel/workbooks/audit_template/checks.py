@@ -10,7 +10,7 @@ from gpformulas_excel.layout import MOST_ROWS, Area, Place
 from gpformulas_excel.tracing import Expr, concat, if_error, to_text
 from gpformulas_excel.workbooks.audit_template import matching
 
-Case = tuple[Any, Any]
+Objection = tuple[Any, Any]
 """A condition, and what to say if it holds."""
 
 _OTHERS_SAMPLED = 400
@@ -24,9 +24,9 @@ _BASE_SHIFT = 0.25
 class Checks:
     """`of_the_paste` holds before any animal is matched, and the others once enough are."""
 
-    of_the_paste: list[Case]
-    of_the_pairs: list[Case]
-    cautions: list[Case]
+    of_the_paste: list[Objection]
+    of_the_pairs: list[Objection]
+    cautions: list[Objection]
 
 
 def write(
@@ -59,7 +59,7 @@ def _number(text: str, value: Any = 0) -> Expr:
     return Expr(f"({text})", value)
 
 
-def _misplaced(focal: str, partial: str, whole: str) -> list[Case]:
+def _misplaced(focal: str, partial: str, whole: str) -> list[Objection]:
     """The ways to paste that the matching would misread."""
     most = matching.MOST_FOCAL
     below = f"INDEX({focal}$A:$A,{most + 2}):INDEX({focal}$A:$A,{MOST_ROWS})"
@@ -79,7 +79,7 @@ def _misplaced(focal: str, partial: str, whole: str) -> list[Case]:
     return [(_number(count) > 0, why) for why, count in counts.items()]
 
 
-def _stray(page: Area, name: str, run: str, sign: int, read: Place) -> Case:
+def _stray(page: Area, name: str, run: str, sign: int, read: Place) -> Objection:
     """The lowest or highest EBV of a run, if it stands far from all others, alone or in a pile."""
     ebvs, (end, following) = f"{run}$B:$B", ("MAX", "LARGE") if sign > 0 else ("MIN", "SMALL")
 
@@ -110,7 +110,7 @@ def _stray(page: Area, name: str, run: str, sign: int, read: Place) -> Case:
 
 def _agreement(
     page: Area, matched: matching.Matched, partial: str, whole: str
-) -> tuple[list[Case], list[Case]]:
+) -> tuple[list[Objection], list[Objection]]:
     """The other animals' records are mostly in both runs, so their EBVs must agree."""
     rows = page.result(
         "Rows for each", _number(f"MAX((COUNTA({partial}$A:$A)-1)/{_OTHERS_SAMPLED},1)", 1)
@@ -142,7 +142,7 @@ def _agreement(
     has_others, chance = count >= FEWEST_OTHERS, 2 / np.sqrt(np.maximum(matched.used, 1))
     same = "Check that both hold the same trait, under the same ids."
     alone = f"no {FEWEST_OTHERS} other animals are in both runs to show that they belong together"
-    stops: list[Case] = [
+    stops: list[Objection] = [
         (
             has_others & (among_others < LEAST_AGREEMENT),
             concat(
@@ -157,7 +157,7 @@ def _agreement(
             concat("the EBVs correlate at ", to_text(among_focal), f", and {alone}. {same}"),
         ),
     ]
-    cautions: list[Case] = [
+    cautions: list[Objection] = [
         (
             ~has_others & (among_focal < chance),
             f"the EBVs agree no better than chance, and {alone}",

@@ -51,7 +51,7 @@ def write(book: Book, focal: str, partial: str, whole: str, scale: Expr) -> Matc
         )
         for at, text in enumerate(_formulas(focal, partial, whole, scale.text))
     ]
-    page.sheet.worksheet.set_column(_SHOWN, len(columns) - 1, 12, None, {"hidden": True})
+    table.hide_from(_SHOWN)
     page.print_first()
     ids, outcomes = columns[0], columns[_SHOWN - 1]
     colour_by_text(outcomes, {_MISSING: "warning", _FAULT: "bad"})

@@ -8,7 +8,7 @@ from gpformulas_excel.workbooks.candidates import individuals, segments, summary
 
 
 def fill(book: Book, report: CandidateReport) -> None:
-    first = book.sheet("Summary", summary.WIDTHS)
+    first = book.sheet("Summary", summary.WIDTHS, one_page=True)
     columns = individuals.candidates_sheet(book, report)
     if report.forecasts:
         _forecasts(book, report)

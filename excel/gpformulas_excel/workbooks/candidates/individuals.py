@@ -50,8 +50,7 @@ def candidates_sheet(book: Book, report: CandidateReport) -> dict[str, Cells]:
         look = "" if is_text[name] else "0.000"
         columns[name] = table.fill(at, frame[name].tolist(), look, style)
     colour_scale(columns["accuracy"])
-    top, _, bottom, _ = columns["id"].corners
-    page.sheet.worksheet.autofilter(top - 1, 0, bottom, len(headers) - 1)
+    table.add_filter()
     return columns
 
 

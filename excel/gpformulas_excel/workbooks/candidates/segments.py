@@ -32,8 +32,9 @@ _FIT_FOR_PLANNING = {
 def sheet(book: Book, report: CandidateReport, population: Any, said: pd.DataFrame) -> None:
     """`population` is a row of `report.populations`."""
     name, several = population.population, len(report.populations) > 1
-    page = book.sheet(f"Me {name}" if several else "Me", [34, 17, 17, 17, 18, 17], landscape=False)
-    page.sheet.worksheet.fit_to_pages(1, 1)
+    page = book.sheet(
+        f"Me {name}" if several else "Me", [34, 17, 17, 17, 18, 17], landscape=False, one_page=True
+    )
     page.title(
         f"Me, and what the population formulas would have said{f' for {name}' if several else ''}",
         "The formulas know only N, h2 and Me. The estimate of Me matters more than the formula.",

@@ -15,7 +15,6 @@ _MOST_POINTS = 2000
 
 def fill(page: Area, report: CandidateReport, columns: dict[str, Cells], bins: Bins) -> None:
     facts, accuracy = report.summary, columns["accuracy"]
-    page.sheet.worksheet.fit_to_pages(1, 1)
     basis = [f"{facts['reference']:,} individuals with a record"]
     basis += [counted(facts["markers"], "marker")] if facts["markers"] else []
     basis += [f"heritability {facts['h2']:g}" if "h2" in facts else "several populations"]

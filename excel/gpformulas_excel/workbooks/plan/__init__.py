@@ -32,9 +32,9 @@ def fill(book: Book, report: PlanReport) -> None:
     banner = first.reserve(2)
     with first.beside(4, 1, 2) as (left, _, right):
         plan_inputs(right, form)
-    decision_sheet, budget_sheet = (
-        decision.Sheet(decision_page, form),
-        budget.Sheet(budget_page, form),
+    costs, mixes = (
+        decision.DecisionPage(decision_page, form),
+        budget.BudgetPage(budget_page, form),
     )
     explorers = [explorer.Explorer(*pair, form) for pair in zip(pages, explored, strict=True)]
     unusable = form.close()
@@ -43,8 +43,8 @@ def fill(book: Book, report: PlanReport) -> None:
     problem = working.keep("Problem", where(unusable == "", answered.problem, unusable))
     returns = Returns(answered.prediction, answered.accuracy)
     charted = answer.fill(banner, left, working, answered, problem)
-    decision_sheet.finish(answered, returns, problem)
-    budget_sheet.finish(Budget(answered.prediction), problem)
+    costs.finish(answered, returns, problem)
+    mixes.finish(Budget(answered.prediction), problem)
     comparison.fill(comparison_page, form, answered, returns, problem, charted)
     for each in explorers:
         each.finish(answered)
@@ -53,8 +53,7 @@ def fill(book: Book, report: PlanReport) -> None:
 
 
 def _page(book: Book, name: str, widths: list[int], *, landscape: bool = True) -> Area:
-    page = book.sheet(name, widths, landscape=landscape)
-    page.sheet.worksheet.fit_to_pages(1, 1)
+    page = book.sheet(name, widths, landscape=landscape, one_page=True)
     page.sheet.worksheet.center_horizontally()
     return page
 

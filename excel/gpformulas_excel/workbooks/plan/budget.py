@@ -14,7 +14,7 @@ from gpformulas_excel.workbooks.plan.working import DASH
 WIDTHS = [54, 15, 2, 14, *[13] * 6]
 
 
-class Sheet:
+class BudgetPage:
     """Its inputs come first. `finish` adds the rest."""
 
     def __init__(self, page: Area, form: Form) -> None:

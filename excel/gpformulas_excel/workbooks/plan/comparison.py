@@ -11,8 +11,7 @@ from gpformulas.studies.plan.prediction import Prediction
 from gpformulas.studies.plan.returns import Returns
 from gpformulas.studies.plan.steps import known, where
 from gpformulas.studies.population_formulas import Linked
-from gpformulas_excel.layout import GREY, Area, Cells, Chart, Series, colour_scale
-from gpformulas_excel.layout.rules import restrict
+from gpformulas_excel.layout import GREY, Area, Cells, Chart, Series, colour_scale, restrict
 from gpformulas_excel.native import why_not_native
 from gpformulas_excel.workbooks.plan import showing
 from gpformulas_excel.workbooks.plan.form import Form
@@ -145,8 +144,9 @@ def _scenarios(area: Area, form: Form, prediction: Prediction, returns: Returns)
         table.put(0, column, name, "@", "input")
         values = []
         for row, (planned, parameter, format) in enumerate(inputs.values()):
-            cell = table.put(1 + row, column, or_dash(start.get(row, planned)), format, "input")
-            restrict(area.sheet, cell.corners, parameter)
+            cell = table.put(
+                1 + row, column, or_dash(start.get(row, planned)), format, "input", parameter
+            )
             values.append(working.keep(name, unless_blank(cell, parameter, planned)))
         basis = replace(prediction.basis, Me=values[2])
         accuracy = prediction.accuracy(basis, N=values[0], h2=values[1])
@@ -178,7 +178,7 @@ def _grid(area: Area, form: Form, prediction: Prediction) -> None:
         h2 = table.put(0, column, start, style="input")
         for row, N in enumerate(sizes, 1):
             table.put(row, column, prediction.accuracy(N=N, h2=h2), "0.00", "result")
-    restrict(area.sheet, table.column(0)[1:].corners, form.numbers["N"])
-    restrict(area.sheet, table.row(0)[1:].corners, form.numbers["h2"])
+    restrict(table.column(0)[1:], form.numbers["N"])
+    restrict(table.row(0)[1:], form.numbers["h2"])
     colour_scale(table.block(slice(1, None), slice(1, None)))
     area.text("By the plan's formula, Me and baseline.", "note")

@@ -21,7 +21,7 @@ _ASSUMED = (
 )
 
 
-class Sheet:
+class DecisionPage:
     """Its inputs come first, since other sheets rest on them. `finish` adds the rest."""
 
     def __init__(self, page: Area, form: Form) -> None:

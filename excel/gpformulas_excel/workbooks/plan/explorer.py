@@ -10,11 +10,11 @@ from gpformulas.studies.plan.answer import Answer
 from gpformulas.studies.plan.steps import exceeds, where
 from gpformulas.studies.population_formulas import Linked
 from gpformulas_excel.layout import Area, Axis, Chart, Series
-from gpformulas_excel.layout.rules import restrict
+from gpformulas_excel.layout.rules import restrict, wanted
 from gpformulas_excel.native import why_not_native
 from gpformulas_excel.tracing import if_error, is_number, to_text
-from gpformulas_excel.workbooks.formula_parts import describe
-from gpformulas_excel.workbooks.plan.form import Form, position, wanted
+from gpformulas_excel.workbooks.formula_parts import describe, label_of
+from gpformulas_excel.workbooks.plan.form import Form, position
 from gpformulas_excel.workbooks.plan.showing import figure, lead, title
 from gpformulas_excel.workbooks.plan.working import DASH, checked, or_dash, unless_blank
 
@@ -91,7 +91,7 @@ class Explorer:
         self._readings(xs, ys)
         self.right.chart(self._chart(xs, ys, point), rows=18)
         # LibreOffice does not let an axis's title follow a cell, so the cell is the title.
-        labels = [f"{a.name}: {a.parameter.description}" for a in self.formula.arguments]
+        labels = [*map(label_of, self.formula.arguments)]
         self.right.text(or_dash(working.pick(self.axis, labels)), "caption")
         results = working.listed("Results", ys)
         self._backwards(xs, results)
@@ -101,9 +101,8 @@ class Explorer:
         return _SIGNED if _lowest(self.formula.arguments[row].parameter) < 0 else _UNSIGNED
 
     def _input(self, row: int, column: int, value: Any) -> Any:
-        cell = self.table.put(row, column, value, self._format(row), "input")
-        restrict(cell.sheet, cell.corners, self.formula.arguments[row].parameter)
-        return cell
+        allowed = self.formula.arguments[row].parameter
+        return self.table.put(row, column, value, self._format(row), "input", allowed)
 
     def _in_use(self, shared: dict[str, Any]) -> dict[str, Any]:
         values: dict[str, Any] = {}
@@ -149,7 +148,7 @@ class Explorer:
         is_like_the_plan = self.each.is_accuracy and result.scale == "genetic"
         start = working["target"] if is_like_the_plan else None
         cell = figure(self.results, "Target", start, "", "input", 2)
-        restrict(cell.sheet, cell.corners, result)
+        restrict(cell, result)
         target = working.keep("Target", checked(cell, result))
         steps = [(b - target >= 0) * 1 - (a - target >= 0) for a, b in pairwise(curve)]
         crossings: Any = working.listed("Crossings", [if_error(step, 0) for step in steps])

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from gpformulas.parameters import Parameter
 from gpformulas.studies.plan import inputs, offered, plan
 from gpformulas.studies.plan.steps import known
 from gpformulas_excel.layout import Area, Place, colour_when
-from gpformulas_excel.layout.rules import Choices
+from gpformulas_excel.layout.rules import Choices, wanted
 from gpformulas_excel.tracing import call
 from gpformulas_excel.workbooks.plan.working import DASH, Working, checked, is_blank
 
@@ -30,10 +29,6 @@ _FORMATS = {
     **dict.fromkeys(("h2_fitted", "growth", "ceiling", "margin"), "0.00"),
     "Me": "#,##0.0",
 }
-
-
-def wanted(parameter: Parameter) -> str:
-    return f"a number that is {parameter.allowed}" if parameter.bounds else "a number"
 
 
 def position(cell: Any, options: Sequence[str]) -> Any:

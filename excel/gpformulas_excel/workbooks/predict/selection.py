@@ -8,9 +8,9 @@ import pandas as pd
 
 from gpformulas.parameters import Parameter
 from gpformulas_excel.layout import Area, Cells, Place, Table, colour_when
-from gpformulas_excel.tracing import Expr, call, concat, if_error
+from gpformulas_excel.tracing import Expr, call, concat, if_error, row_by_row
 from gpformulas_excel.workbooks.crossval.scores import in_units
-from gpformulas_excel.workbooks.predict.values import Columns, Lists, in_its_row
+from gpformulas_excel.workbooks.predict.values import Everyone, Lists, in_its_row
 
 MOST_LISTED, USUALLY_SELECTED = 200, 20
 PER_SD, PER_UNIT = "genetic SD", "unit"
@@ -64,7 +64,7 @@ def goal(page: Area, traits: pd.DataFrame, hidden: Area) -> Goal:
     return Goal(table, list(hidden.data({"Per unit": per_unit})["Per unit"]), who, least, count)
 
 
-def fill(page: Area, hidden: Area, goal: Goal, everyone: Columns, lists: Lists) -> None:
+def fill(page: Area, hidden: Area, goal: Goal, everyone: Everyone, lists: Lists) -> None:
     found = _rows_in_order(hidden, goal, everyone)
     page.heading("The best by the index")
     headers = [f"{trait}{what}" for trait in lists.traits for what in ("", " reliability")]
@@ -91,20 +91,23 @@ def fill(page: Area, hidden: Area, goal: Goal, everyone: Columns, lists: Lists) 
     )
 
 
-def _rows_in_order(hidden: Area, goal: Goal, everyone: Columns) -> Cells:
+def _rows_in_order(hidden: Area, goal: Goal, everyone: Everyone) -> Cells:
     """For each place in the list, the row of Values that holds it, or 0 once none is left."""
-    keys = []
-    for row, index in enumerate(everyone.index):
-        is_wanted = goal.who != np.where(everyone.records[row] > 0, UNRECORDED, RECORDED)
-        for reliabilities in everyone.reliabilities:
-            is_wanted &= reliabilities[row] >= goal.least_reliability
-        # The row settles a tie, as between clones, so that both are listed.
-        keys.append(np.where(is_wanted, index - (np.abs(index) + 1e-6) * (row * 1e-13), _BARRED))
+
+    def key(tie_break: Any, index: Any, records: Any, *reliabilities: Any) -> Any:
+        is_wanted = goal.who != np.where(records > 0, UNRECORDED, RECORDED)
+        for reliability in reliabilities:
+            is_wanted &= reliability >= goal.least_reliability
+        return np.where(is_wanted, index - (np.abs(index) + 1e-6) * tie_break, _BARRED)
+
+    # The row settles a tie, as between clones, so that both are listed.
+    tie_breaks = (row * 1e-13 for row in range(len(everyone.index)))
+    keys = row_by_row(key, tie_breaks, everyone.index, everyone.records, *everyone.reliabilities)
     order = hidden.data({"Order": keys})["Order"]
     rows = []
     for place, row in enumerate(np.argsort(-order.value, kind="stable")[:MOST_LISTED], 1):
-        key = call("LARGE", order, place, value=order.value[row])
-        rows.append(np.where(key > _BARRED, call("MATCH", key, order, 0, value=int(row) + 1), 0))
+        nth = call("LARGE", order, place, value=order.value[row])
+        rows.append(np.where(nth > _BARRED, call("MATCH", nth, order, 0, value=int(row) + 1), 0))
     return hidden.data({"Row": rows})["Row"]
 
 

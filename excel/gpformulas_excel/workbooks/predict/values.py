@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from operator import add
+from operator import add, mul
 
 import pandas as pd
 
 from gpformulas.errors import InputError
 from gpformulas.studies.predict.report import Prediction
 from gpformulas_excel.layout import Area, Cells, Place
-from gpformulas_excel.tracing import Expr
+from gpformulas_excel.tracing import Expr, row_by_row
 from gpformulas_excel.workbooks.crossval.scores import in_units
 
 # Individuals times traits. Past this, a workbook is slow to write and to recalculate.
@@ -46,7 +46,7 @@ class Lists:
 
 
 @dataclass(frozen=True)
-class Columns:
+class Everyone:
     """Where the sheet has each. `values` and `reliabilities` are by trait."""
 
     ids: Cells
@@ -65,7 +65,7 @@ def widths(lists: Lists) -> list[float]:
     return [lists.id_width, 10, 10, *[12] * (3 * len(lists.traits))]
 
 
-def fill(page: Area, lists: Lists, per_unit: Sequence[Place]) -> Columns:
+def fill(page: Area, lists: Lists, per_unit: Sequence[Place]) -> Everyone:
     page.title(
         "Everyone's values",
         "A value is the genetic merit above or below the base, in the trait's own unit. The index "
@@ -78,13 +78,10 @@ def fill(page: Area, lists: Lists, per_unit: Sequence[Place]) -> Columns:
         values.append(table.fill(3 * at, lists.value[trait], in_units(lists.value[trait], 3)))
         reliabilities.append(table.fill(3 * at + 1, lists.reliability[trait], "0.00"))
         table.fill(3 * at + 2, lists.rank[trait], "#,##0")
-    index = [
-        reduce(
-            add, (weight * in_its_row(value) for weight, value in zip(per_unit, row, strict=True))
-        )
-        for row in zip(*values, strict=True)
-    ]
+    index = row_by_row(
+        lambda *row: reduce(add, map(mul, per_unit, row)), *(map(in_its_row, x) for x in values)
+    )
     ids, records = table.fill(0, lists.records.index), table.fill(1, lists.records, "0")
     page.print_first()
-    page.sheet.worksheet.autofilter(ids.rows[0] - 1, 0, ids.rows[-1], page.columns[-1])
-    return Columns(ids, records, table.fill(2, index, "0.00"), values, reliabilities)
+    table.add_filter()
+    return Everyone(ids, records, table.fill(2, index, "0.00"), values, reliabilities)

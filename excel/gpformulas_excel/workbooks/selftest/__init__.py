@@ -18,7 +18,7 @@ from gpformulas_excel.workbooks.selftest.cases import (
     NUM,
     VALUE,
     Case,
-    Place,
+    Placing,
     addin_cases,
     example_of,
     formula_cases,
@@ -99,7 +99,7 @@ def _table(page: Area, cases: list[Case]) -> str:
     return results.text
 
 
-def _placing_on(page: Area) -> Place:
+def _placing_on(page: Area) -> Placing:
     page.title("Inputs of the cases")
 
     @cache

@@ -20,7 +20,7 @@ NUM, VALUE, DIV0 = CellError("#NUM!"), CellError("#VALUE!"), CellError("#DIV/0!"
 # Past the 65,536 rows at which some versions of Excel cut an array on its way to or from VBA.
 MANY_ROWS = 70_000
 
-Place = Callable[[str, Any], Expr]
+Placing = Callable[[str, Any], Expr]
 """Puts a named value, vector or matrix into cells, and returns the reference."""
 
 
@@ -43,7 +43,7 @@ def example_of(formula: Formula) -> dict[str, Any]:
 
 
 def formula_cases(
-    tested: list[Formula], apply: Callable[[Formula, Mapping[str, Any]], Expr], place: Place
+    tested: list[Formula], apply: Callable[[Formula, Mapping[str, Any]], Expr], place: Placing
 ) -> Iterator[Case]:
     for formula in tested:
         for description, inputs, expected in _trials(formula):
@@ -96,7 +96,7 @@ def _outside(parameter: Parameter) -> float:
     return limit - 1 if compare(limit + 1, limit) else limit + 1
 
 
-def lambda_cases(book: Book, tested: list[Formula], place: Place, inputs: Area) -> Iterator[Case]:
+def lambda_cases(book: Book, tested: list[Formula], place: Placing, inputs: Area) -> Iterator[Case]:
     probe = Expr("_xlfn.LAMBDA(_xlpm.x,_xlpm.x)(1)", NOT_RUN)
     has_lambda = f"ISNUMBER({inputs.result('1 if LAMBDA works', probe, '0').text})"
     for formula in tested:
@@ -110,7 +110,7 @@ def lambda_cases(book: Book, tested: list[Formula], place: Place, inputs: Area) 
     yield Case("LAMBDA", "LAMBDA: A range is not cut to one value by @", call, 14.0, has_lambda)
 
 
-def addin_cases(tested: list[Formula], place: Place, inputs: Area) -> Iterator[Case]:
+def addin_cases(tested: list[Formula], place: Placing, inputs: Area) -> Iterator[Case]:
     """What the add-in does for every formula, tried on the first closed form with a bound."""
 
     def whole(text: str) -> Expr:
