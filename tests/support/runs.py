@@ -3,7 +3,8 @@
 from gpformulas.inputs import Pedigree, Run
 from gpformulas.options.checking import checked
 from gpformulas.options.settings import argument
-from gpformulas.reading import Reading, stated_options
+from gpformulas.options.stating import stated_options
+from gpformulas.reading import Reading
 from gpformulas.spelling import on_the_command_line, speaking
 from gpformulas.studies.audit.options import Who
 
