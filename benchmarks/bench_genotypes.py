@@ -141,7 +141,7 @@ def reliability_row(folder: Path) -> Row:
     if theirs:
         np.testing.assert_allclose(ours(), theirs, atol=1e-5)
     work = "Reliability of 1,000 candidates from 4,000, G given and checked"
-    return Row(work, "Python", best_of(ours), "rrBLUP", peer, 25)
+    return Row(work, "Python", best_of(ours), "rrBLUP", peer, 41)
 
 
 def large_rows(folder: Path) -> Iterator[Row]:

@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import blas
 
 from gpformulas import progress
-from gpformulas.array_types import Floats, Positions
+from gpformulas.array_types import Floats, Mask, Positions
 from gpformulas.errors import InputError
-from gpformulas.genetics.matrices import mirror_lower
+from gpformulas.genetics.algebra import (
+    add_products,
+)
+from gpformulas.genetics.symmetric import as_slice, mirror_lower
 from gpformulas.inputs import MarkerFilters
 from gpformulas.matrices import spans
 
@@ -129,7 +131,7 @@ class Markers:
         return block if kept.all() else block[:, kept]
 
 
-def _varies(block: Floats) -> NDArray[np.bool_]:
+def _varies(block: Floats) -> Mask:
     varies = np.zeros(block.shape[1], bool)
     # The first individuals settle most markers, which saves a pass over the block.
     for part in (block[:256], block):
@@ -141,14 +143,6 @@ def _varies(block: Floats) -> NDArray[np.bool_]:
 def _gaps(block: Floats) -> Gaps:
     columns, rows = np.divmod(np.flatnonzero(np.isnan(block.T)), len(block))
     return rows, columns
-
-
-def add_products(total: Floats, block: Floats) -> None:
-    """Add block·block′ to the lower triangle of `total`, a float32 matrix stored by columns."""
-    if block.size:
-        by_row = not block.flags.f_contiguous
-        stored = block.T if by_row else block
-        blas.ssyrk(1.0, stored, 1.0, total, trans=by_row, lower=True, overwrite_c=True)
 
 
 class GenomicBlocks(NamedTuple):
@@ -188,5 +182,6 @@ def genomic_bytes(individuals: int, rows: int, others: int = 0) -> float:
 
 
 def _take(block: Floats, rows: Positions) -> Floats:
-    everyone = len(rows) == len(block) and (np.diff(rows) == 1).all()
-    return block if everyone else block.T.take(rows, axis=1).T
+    """Of a block that is stored by columns, and stays so."""
+    span = as_slice(rows)
+    return block[span] if isinstance(span, slice) else block.T.take(rows, axis=1).T

@@ -5,21 +5,33 @@ Breeding values of i and j covary as rG·G_ij, with rG the genetic correlation o
 same answer, and the smaller is the one to solve.
 """
 
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import blas, lapack
 
 from gpformulas import progress
 from gpformulas.array_types import Floats, Positions
-from gpformulas.errors import InputError
-from gpformulas.genetics.genomic import GenomicBlocks, Markers, add_products, block_size
-from gpformulas.genetics.matrices import mirror_lower, submatrix
+from gpformulas.genetics import HIGHEST_H2
+from gpformulas.genetics.algebra import (
+    add_products,
+    cholesky,
+    column_squares,
+    fastest_type,
+    largest_row_sum,
+    product,
+    substitute,
+)
+from gpformulas.genetics.genomic import GenomicBlocks, Markers, block_size
+from gpformulas.genetics.symmetric import mirror_lower, submatrix
 from gpformulas.matrices import spans
 
-# A singular G has no inverse at h² = 1, so the limit is approached this closely.
-HIGHEST_H2 = 0.9999
+TOO_NEAR_ONE = (
+    "With h2 so near 1, the rounding errors in the relationships would decide the answer. "
+    "Give a lower h2, or relationships with more decimals."
+)
 
 
 def residual_ratio(mean_diagonal: Any, h2: Any) -> Floats:
@@ -42,6 +54,14 @@ class PopulationModel:
         sizes = np.bincount(self.reference)[self.reference]
         mean_diagonal = np.bincount(self.reference, diagonal)[self.reference] / sizes
         return residual_ratio(mean_diagonal, self.h2[self.reference])
+
+    def correlated(self, block: Floats, down: Positions, kind: type[np.floating]) -> Floats:
+        """A copy of rows of G with the reference, each element times its genetic correlation."""
+        result = block.astype(kind, order="C")
+        if len(self.correlations) > 1:
+            for span in spans(len(result), 64):
+                result[span] *= self.correlations[down[span]].take(self.reference, axis=1)
+        return result
 
 
 class ByIndividuals:
@@ -79,60 +99,79 @@ class ByIndividuals:
 
     def cross_product(self, reference: Positions) -> Floats:
         """A symmetric matrix with the non-zero eigenvalues of `among(reference)`."""
-        return self._among if len(reference) == len(self._among) else self.among(reference)
+        return self.among(reference)
 
     def reliabilities(self, model: PopulationModel) -> Floats:
-        order = len(self._among)
-        covariance = _correlated(self._among, model.correlations, model.reference, model.reference)
-        covariance.flat[:: order + 1] += model.ratios(self.reference_diagonal)
-        factor = _cholesky(covariance.T)
+        order, ratios = len(self._among), model.ratios(self.reference_diagonal)
+        kind = fastest_type(order, largest_row_sum(self._among) / ratios.min())
+        covariance = model.correlated(self._among, model.reference, kind)
+        covariance.flat[:: order + 1] += ratios
+        factor = _factor(covariance)
         means = (model.reference[:, None] == np.unique(model.reference)).astype(np.float64)
         # What the records spend on estimating the means lies in the span of this basis.
-        basis = np.linalg.qr(_forward(factor, means)).Q
+        basis = np.linalg.qr(substitute(factor, means)).Q
         explained = np.empty(len(self._across))
         with progress.step("Solving for each candidate", len(explained)) as advance:
             for span in spans(len(explained), block_size(order)):
-                relatives = _correlated(
-                    self._across[span], model.correlations, model.candidates[span], model.reference
-                )
-                solved = _forward(factor, relatives.T)
-                spent = blas.dgemm(1.0, basis, solved, trans_a=True)
-                explained[span] = _column_squares(solved) - _column_squares(spent)
+                relatives = model.correlated(self._across[span], model.candidates[span], kind)
+                solved = substitute(factor, relatives.T)
+                explained[span] = column_squares(solved) - column_squares(product(basis.T, solved))
                 advance(span.stop - span.start)
         return np.clip(explained / self.candidate_diagonal, 0, 1)
 
 
 class _Sums(NamedTuple):
+    """Over some rows of Z: Z′Z, and each column's total."""
+
     products: Floats
     totals: Floats
 
 
 class ByMarkers:
-    """Equations of the order of the markers, from Z′Z. G is never formed."""
+    """Equations of the order of the markers, from Z′Z. G is never formed.
 
-    def __init__(self, markers: Markers, reference: Positions, candidates: Positions) -> None:
-        """The markers must have been scanned."""
+    The markers must have been scanned. `halves` are places in the reference, one list at most from
+    each population. Their sums are kept on the way to the whole's, so that `part` has them free.
+    """
+
+    def __init__(
+        self,
+        markers: Markers,
+        reference: Positions,
+        candidates: Positions,
+        halves: Sequence[Positions] = (),
+    ) -> None:
         self._markers, self._reference, self._candidates = markers, reference, candidates
         self._order = int(markers.kept.sum())
         self._population = markers.population[reference]
         self.reference_diagonal: Floats = np.empty(len(reference))
         self.candidate_diagonal: Floats = np.empty(len(candidates))
         with progress.step("Multiplying markers", len(reference) + len(candidates)) as advance:
-            self._sums = {
-                number: self._add_up(np.flatnonzero(self._population == number), advance)
-                for number in np.unique(self._population)
-            }
+            self._sums = {self._population[half[0]]: self._add_up(half, advance) for half in halves}
+            self._of_halves = dict(zip(map(bytes, halves), self._sums.values(), strict=True))
+            rest = np.delete(np.arange(len(reference)), [at for half in halves for at in half])
+            for number in np.unique(self._population):
+                members = rest[self._population[rest] == number]
+                self._sums[number] = self._add_up(members, advance, self._sums.get(number))
             for span in spans(len(candidates), block_size(self._order)):
-                self.candidate_diagonal[span] = _column_squares(markers.rows(candidates[span]).T)
+                self.candidate_diagonal[span] = column_squares(markers.rows(candidates[span]).T)
                 advance(span.stop - span.start)
 
     @staticmethod
     def working_bytes(markers: int, populations: int) -> float:
         order = markers * populations
-        return 8 * order * (order + 4 * block_size(markers)) + (4 * populations + 16) * markers**2
+        return 8 * order * (order + 4 * block_size(markers)) + (8 * populations + 4) * markers**2
 
     def part(self, reference: Positions, candidates: Positions) -> "ByMarkers":
-        return ByMarkers(self._markers, self._reference[reference], self._candidates[candidates])
+        """The equations of some of one population's reference, and some of the candidates."""
+        part = copy(self)
+        part._reference, part._candidates = self._reference[reference], self._candidates[candidates]
+        part.reference_diagonal = self.reference_diagonal[reference]
+        part.candidate_diagonal = self.candidate_diagonal[candidates]
+        part._population, part._of_halves = self._population[reference], {}
+        sums = self._of_halves.get(bytes(reference)) or self._add_up(reference, lambda _: None)
+        part._sums = {part._population[0]: sums}
+        return part
 
     def among(self, reference: Positions) -> Floats:
         rows = self._markers.rows(self._reference[reference])
@@ -150,75 +189,54 @@ class ByMarkers:
         # A marker's effects in the populations are `loadings` times independent ones.
         values, vectors = np.linalg.eigh(model.correlations)
         loadings = vectors[:, values > 1e-10] * np.sqrt(values[values > 1e-10])
-        factor = _cholesky(self._precision(model, loadings).T)
+        factor = _factor(self._precision(model, loadings))
         unexplained = np.empty(len(self._candidates))
         with progress.step("Solving for each candidate", len(unexplained)) as advance:
             for span in spans(len(unexplained), block_size(self._order)):
                 codes = self._markers.rows(self._candidates[span])
                 spread = loadings[model.candidates[span], :, None] * codes[:, None, :]
-                solved = _forward(factor, spread.reshape(len(codes), -1).T)
-                unexplained[span] = _column_squares(solved)
+                solved = substitute(factor, spread.reshape(len(codes), -1).T)
+                unexplained[span] = column_squares(solved)
                 advance(span.stop - span.start)
         return np.clip(1 - unexplained / self.candidate_diagonal, 0, 1)
 
-    def _add_up(self, members: Positions, advance: progress.Advance) -> _Sums:
-        products = np.zeros((self._order, self._order), np.float32, order="F")
-        totals = np.zeros(self._order)
+    def _add_up(
+        self, members: Positions, advance: progress.Advance, start: _Sums | None = None
+    ) -> _Sums:
+        start = start or _Sums(np.zeros((self._order,) * 2, np.float32), np.zeros(self._order))
+        products, totals = start.products.copy().T, start.totals.copy()
         for span in spans(len(members), block_size(self._order)):
             block = self._markers.rows(self._reference[members[span]])
             add_products(products, block.T)
             totals += block.sum(axis=0)
-            self.reference_diagonal[members[span]] = _column_squares(block.T)
+            self.reference_diagonal[members[span]] = column_squares(block.T)
             advance(span.stop - span.start)
         mirror_lower(products)
         return _Sums(products.T, totals)
 
     def _precision(self, model: PopulationModel, loadings: Floats) -> Floats:
         """The mixed-model equations of the independent marker effects, with the means absorbed."""
-        rank = loadings.shape[1]
-        precision = np.eye(rank * self._order)
+        rank, ratios = loadings.shape[1], model.ratios(self.reference_diagonal)
+        largest = sum(largest_row_sum(each.products) for each in self._sums.values()) / ratios.min()
+        precision = np.eye(rank * self._order, dtype=fastest_type(rank * self._order, largest))
         blocks = precision.reshape(rank, self._order, rank, self._order)
-        ratios = model.ratios(self.reference_diagonal)
         for number, (products, totals) in self._sums.items():
             members = model.reference == number
-            centred = products - np.outer(totals, totals / members.sum())
             weights = np.outer(loadings[number], loadings[number]) / ratios[members][0]
-            for (down, across), weight in np.ndenumerate(weights):
-                blocks[down, :, across, :] += weight * centred
+            means = totals / members.sum()
+            for rows in spans(self._order, 64):
+                centred = products[rows] - np.outer(totals[rows], means)
+                for (down, across), weight in np.ndenumerate(weights):
+                    blocks[down, rows, across, :] += weight * centred
         return precision
 
 
 Equations = ByIndividuals | ByMarkers
 
 
-def _correlated(block: Floats, correlations: Floats, down: Positions, across: Positions) -> Floats:
-    """A float64 copy of a block of G, each element times its genetic correlation."""
-    result = block.astype(np.float64, order="C")
-    if len(correlations) > 1:
-        for span in spans(len(result), 64):
-            result[span] *= correlations[down[span]].take(across, axis=1)
-    return result
-
-
-def _cholesky(matrix: Floats) -> Floats:
+def _factor(matrix: Floats) -> Floats:
     with progress.step("Factorising the equations"):
-        factor, failed_at = lapack.dpotrf(matrix, lower=True, clean=False, overwrite_a=True)
-    if failed_at:
-        raise InputError(
-            "With h2 so near 1, the rounding errors in the relationships would decide the answer. "
-            "Give a lower h2, or relationships with more decimals."
-        )
-    return np.asarray(factor)
-
-
-def _forward(factor: Floats, columns: Floats) -> Floats:
-    solved: Floats = blas.dtrsm(1.0, factor, columns, lower=True, overwrite_b=True)
-    return solved
-
-
-def _column_squares(matrix: Floats) -> Floats:
-    squares: Floats = np.einsum("ij,ij->j", matrix, matrix, dtype=np.float64)
-    return squares
+        return cholesky(matrix, TOO_NEAR_ONE)
 
 
 def closest_relatives(equations: Equations, count: int) -> tuple[Positions, Floats]:

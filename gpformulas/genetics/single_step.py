@@ -14,6 +14,9 @@ from scipy import linalg
 
 from gpformulas import progress
 from gpformulas.array_types import Floats, Positions
+from gpformulas.genetics.algebra import (
+    product,
+)
 from gpformulas.genetics.genomic import GenomicBlocks, block_size
 from gpformulas.genetics.pedigree import Pedigree
 from gpformulas.matrices import spans
@@ -52,7 +55,7 @@ class SingleStep:
         self._gain -= with_base[:, None]
         #: How G follows the pedigree between individuals, near 1, and that slope's standard error.
         self.agreement = _slope(self._gain, A)
-        self._gain *= 1 - PEDIGREE_SHARE
+        self._gain = np.multiply(self._gain, 1 - PEDIGREE_SHARE, dtype=G.dtype)
 
     @staticmethod
     def working_bytes(genotyped: int, rows: int, others: int = 0) -> float:
@@ -64,7 +67,7 @@ class SingleStep:
         among, across, own = pedigree_blocks(self._pedigree, rows, others)
         with progress.step("Combining pedigree and genotypes"):
             regressions = self._regressions(rows)
-            gains = self._times(self._gain, rows, regressions).T
+            gains = np.ascontiguousarray(self._times(self._gain, rows, regressions).T)
             for at in spans(len(rows), block_size(len(rows))):
                 among[at] += self._times(gains, rows[at], regressions[self._bare(rows, at)])
             regressions = self._regressions(others)
@@ -95,9 +98,9 @@ class SingleStep:
     def _times(self, matrix: Floats, rows: Positions, regressions: Floats) -> Floats:
         """P′·matrix for these rows."""
         place = self._place[rows]
-        product = matrix[place]
-        product[place < 0] = regressions @ matrix
-        return np.asarray(product)
+        result = matrix[place]
+        result[place < 0] = product(matrix.T, regressions.T).T
+        return np.asarray(result)
 
 
 def _slope(deviations: Floats, A: Floats) -> tuple[float, float]:

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from gpformulas.genetics import HIGHEST_H2
 from gpformulas.inputs import Column, Genotypes, MarkerFilters, Pedigree, Phenotypes, Relationships
 from gpformulas.options import ByName, Option
-
-# At 1 a record has no residual, and a singular G no inverse.
-HIGHEST_H2 = 0.9999
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,8 +13,8 @@ from gpformulas import memory
 from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.genetics.genomic import GenomicBlocks, Markers, genomic_blocks, genomic_bytes
-from gpformulas.genetics.matrices import submatrix
 from gpformulas.genetics.single_step import pedigree_blocks
+from gpformulas.genetics.symmetric import submatrix
 from gpformulas.inputs import MarkerFilters
 from gpformulas.readers.genotypes import Genotypes
 from gpformulas.readers.ids import Ids, lookalikes, positions

@@ -235,11 +235,10 @@ def test_with_random_effects_too_a_test_sets_phenotypes_cannot_change_its_fit():
     assert np.array_equal(before[0].predicted, after[0].predicted)
 
 
-def test_the_coarser_search_of_a_large_job_gives_nearly_the_same_predictions(monkeypatch):
+def test_the_coarser_search_of_a_large_job_gives_nearly_the_same_predictions():
     G, records = simulated(14, repeats=4, permanent=0.3, size=400, markers=300)
     fine = Gblup(G).fit(records, folds(400, 5))
-    monkeypatch.setattr("gpformulas.genetics.gblup.model.CHEAP_OPERATIONS", 0)
-    for exact, fit in zip(fine, Gblup(G).fit(records, folds(400, 5)), strict=True):
+    for exact, fit in zip(fine, Gblup(G, rough=True).fit(records, folds(400, 5)), strict=True):
         assert 0 < np.std(fit.predicted - exact.predicted) < 0.01 * exact.predicted.std()
 
 
@@ -248,11 +247,35 @@ def test_the_single_precision_of_a_large_job_changes_nothing_that_is_shown(kind,
     G, records = simulated(15, size=300, markers=200, **kind)
     tests = [*folds(300), NOBODY]
     exact = Gblup(G, rough=True).fit(records, tests)
-    for module in ("precision", "newton"):
-        monkeypatch.setattr(f"gpformulas.genetics.gblup.{module}.LEAST_SIDE", 0)
+    for module in ("algebra", "gblup.newton"):
+        monkeypatch.setattr(f"gpformulas.genetics.{module}.LARGE", 0)
     for double, single in zip(exact, Gblup(G, rough=True).fit(records, tests), strict=True):
         assert 0 < abs(single.variances.h2() - double.variances.h2()) < 1e-5
         assert single.predicted == pytest.approx(double.predicted, abs=1e-5)
+
+
+@pytest.mark.parametrize("h2", [0, 0.02, 0.3, 0.85, 1])
+def test_a_large_jobs_fit_is_that_of_double_precision_at_any_heritability(h2, monkeypatch):
+    _, G, true = families(16, 700, 300)
+    noise, ones = np.random.default_rng(1).normal(size=700), np.ones(700)
+    value = h2**0.5 * true / true.std() + (1 - h2) ** 0.5 * noise
+    records, model = Records(np.arange(700), value, ones, csr_array(ones[:, None])), Gblup(G)
+    # A second trait with the same individuals takes the eigenvectors.
+    fits = [fit for _ in range(2) for fit in model.fit(records, folds(700))]
+    for module in ("algebra", "gblup.model"):
+        monkeypatch.setattr(f"gpformulas.genetics.{module}.LARGE", 701)
+    for exact, fit in zip(2 * Gblup(G).fit(records, folds(700)), fits, strict=True):
+        assert fit.variances.h2() == pytest.approx(exact.variances.h2(), abs=2e-4)
+        assert np.corrcoef(fit.predicted, exact.predicted)[0, 1] > 1 - 1e-6
+
+
+def test_a_matrix_that_rounding_left_indefinite_is_fitted_up_to_an_h2_of_one():
+    _, G, true = families(17, 80, 30)
+    ones, rounded = np.ones(80), G.round(3)
+    assert np.linalg.eigvalsh(rounded)[0] < -1e-3
+    records = Records(np.arange(80), true, ones, csr_array(ones[:, None]))
+    [fit] = Gblup(rounded).fit(records, [np.arange(20)])
+    assert np.corrcoef(fit.predicted, true[:20])[0, 1] > 0.99
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -148,6 +148,14 @@ def test_the_forecast_is_the_same_by_markers_and_by_individuals():
     assert run(genotypes=frame).summary["plan"] == pytest.approx(by_individuals, abs=1e-2)
 
 
+@pytest.mark.parametrize("markers", [700, 1200])
+@pytest.mark.parametrize("h2", [0.3, 0.999])
+def test_equations_large_enough_for_single_precision_give_the_same(markers, h2):
+    frame = population(800, markers)
+    report = run(genotypes=frame, candidates=list(frame.index[760:]), h2=h2)
+    assert_reliabilities(report, slow_reliability(slow_g(frame), np.arange(800) < 760, [h2]))
+
+
 def test_unlinked_markers_each_count_as_a_segment():
     frame = population(400, 300)
     me = run(genotypes=frame, details=True).me.set_index("estimator")["Me"]

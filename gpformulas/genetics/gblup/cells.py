@@ -11,13 +11,21 @@ from typing import Protocol
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import lapack
 
 from gpformulas.array_types import Floats, Positions
-from gpformulas.errors import InputError
-from gpformulas.genetics.gblup.precision import fastest_type, largest_row_sum
+from gpformulas.genetics.algebra import (
+    cholesky,
+    fastest_type,
+    largest_row_sum,
+    product,
+)
 from gpformulas.genetics.gblup.records import Grouping, Records
-from gpformulas.genetics.matrices import submatrix
+from gpformulas.genetics.symmetric import submatrix
+
+NO_RESIDUAL = (
+    "The model cannot be fitted: the records leave next to no residual variance. Look for "
+    "records that are copies, or values that already come from a genetic evaluation."
+)
 
 
 class Covariance(Protocol):
@@ -49,7 +57,7 @@ class _Blocks:
     blocks: list[tuple[slice, Floats]]
 
     def times(self, columns: Floats) -> Floats:
-        return np.concatenate([block @ columns[span] for span, block in self.blocks])
+        return np.concatenate([product(block, columns[span]) for span, block in self.blocks])
 
     def add_to(self, total: Floats, variance: float) -> None:
         for span, block in self.blocks:
@@ -110,20 +118,20 @@ class Cells:
 
     def genetic(self, columns: Floats) -> Floats:
         """The genetic covariance times columns with a row for each cell."""
-        return np.asarray((self.relationships @ (self.to_owner @ columns))[self.owner])
+        return product(self.relationships, self.to_owner @ columns)[self.owner]
 
-    def factor(self, variances: Floats, kind: type[np.floating] = np.float64) -> Floats:
+    def factor(self, variances: Floats) -> Floats:
         """The lower Cholesky factor of the covariance of the cells' means, groups apart."""
         total = self.relationships
         if self.records.interaction:
             total = submatrix(total, self.owner, self.owner)
-        total = np.multiply(total, variances[0], dtype=kind)
+        total = np.multiply(total, variances[0], dtype=self._fastest_type(variances))
         for covariance, variance in zip(self.covariances.values(), variances[1:], strict=False):
             covariance.add_to(total, variance)
-        return cholesky(total)
+        return cholesky(total, NO_RESIDUAL)
 
-    def fastest_type(self, shares: Floats) -> type[np.floating]:
-        """For the inverse at these shares of the variance."""
+    def _fastest_type(self, variances: Floats) -> type[np.floating]:
+        shares = variances / variances.sum()
         condition = self._largest_row_sum * self.weight.max() / shares[self.residual]
         # The genetic slope is what the others leave, over the genetic share.
         return fastest_type(len(self), max(condition, 200 / shares[0]))
@@ -158,15 +166,3 @@ class Cells:
                 found["permanent_by_environment"] = _Sparse(same_cell)
         found["residual"] = _Sparse(sparse.diags_array(1 / self.weight, format="coo"))
         return found
-
-
-def cholesky(symmetric: Floats) -> Floats:
-    """The lower factor, in place. The other triangle keeps what it held."""
-    potrf = lapack.spotrf if symmetric.dtype == np.float32 else lapack.dpotrf
-    factor, failed = potrf(symmetric.T, lower=True, overwrite_a=True, clean=False)
-    if failed:
-        raise InputError(
-            "The model cannot be fitted: the records leave next to no residual variance. Look for "
-            "records that are copies, or values that already come from a genetic evaluation."
-        )
-    return np.asarray(factor)

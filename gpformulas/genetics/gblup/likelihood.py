@@ -11,12 +11,17 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import get_lapack_funcs
 
 from gpformulas.array_types import Floats
-from gpformulas.genetics.gblup.cells import Cells, cholesky
+from gpformulas.genetics.algebra import (
+    cholesky,
+    log_determinant,
+    product,
+)
+from gpformulas.genetics.gblup.cells import NO_RESIDUAL, Cells
 from gpformulas.genetics.gblup.training import Training
-from gpformulas.genetics.matrices import mirror_lower
+from gpformulas.genetics.symmetric import mirror_lower
 
 # Training sets that share one product with W, and the numbers that their equations may hold.
 MOST_IN_BATCH, MOST_NUMBERS = 32, 20_000_000
@@ -55,10 +60,10 @@ class TrainingCells:
 
     def within(self) -> Floats:
         """The products of the design and the phenotypes, within the training cells."""
-        product = np.empty((len(self._with_values),) * 2)
-        product[:-1, :-1] = self._all - self._lost.toarray()
-        product[-1] = product[:, -1] = self._with_values
-        return product
+        within = np.empty((len(self._with_values),) * 2)
+        within[:-1, :-1] = self._all - self._lost.toarray()
+        within[-1] = within[:, -1] = self._with_values
+        return within
 
 
 class Likelihood:
@@ -66,13 +71,14 @@ class Likelihood:
 
     def __init__(self, cells: Cells, variances: Floats) -> None:
         self.cells, self.variances = cells, variances
-        kind = cells.fastest_type(variances / variances.sum())
-        self.inverse, self.log_determinant = _inverted(cells.factor(variances, kind))
+        self.inverse, self.log_determinant = _inverted(cells.factor(variances))
         self.on_design = np.asarray(cells.design.T @ self.inverse)  # M′W
         self.normal = np.asarray(cells.design.T @ self.on_design.T)  # M′WM
         covariances = cells.covariances.values()
         self.traces = [each.trace_with(self.inverse) for each in covariances]
-        self.products = [self.on_design @ each.times(self.on_design.T) for each in covariances]
+        self.products = [
+            product(self.on_design, each.times(self.on_design.T)) for each in covariances
+        ]
 
     def slopes(
         self, sets: Sequence[TrainingCells], wanted: Collection[int]
@@ -94,7 +100,7 @@ class Likelihood:
         self, batch: Sequence[TrainingCells], columns: list[int]
     ) -> Iterator[tuple[int, Slopes]]:
         cells = self.cells
-        applied = self.inverse @ np.column_stack([each.means for each in batch])
+        applied = product(self.inverse, np.column_stack([each.means for each in batch]))
         equations = {at: _Equations(self, batch[at], applied[:, [at]]) for at in columns}
         coefficients = np.zeros((len(cells), len(batch)))
         # Each variance's covariance times Py: the working variates of average information.
@@ -105,7 +111,7 @@ class Likelihood:
         variates[:, :, 0] = cells.genetic(coefficients)
         for place, covariance in enumerate(cells.covariances.values(), 1):
             variates[:, :, place] = covariance.times(coefficients)
-        applied = (self.inverse @ variates.reshape(len(cells), -1)).reshape(variates.shape)
+        applied = product(self.inverse, variates.reshape(len(cells), -1)).reshape(variates.shape)
         for column, each in equations.items():
             yield column, each.slopes(variates[:, column].copy(), applied[:, column].copy())
 
@@ -125,10 +131,10 @@ class _Equations:
         left[size:, size:] = shared.normal + self.within[:-1, :-1]
         penalties = cells.penalties(variances, own.training.columns)
         left[np.diag_indices_from(left)] += np.append(np.zeros(size), penalties)
-        self.inverse, log_determinant = _inverted(cholesky(left))
+        self.inverse, own_determinant = _inverted(cholesky(left, NO_RESIDUAL))
         self.log_determinant = (
             shared.log_determinant
-            + log_determinant
+            + own_determinant
             + own.repeats * np.log(variances[cells.residual])
             - np.log(penalties[penalties > 0]).sum()
         )
@@ -180,9 +186,8 @@ class _Equations:
         shared, size, inverse = self.shared, self.size, self.inverse
         cells, variances = shared.cells, shared.variances
         of_design, traces = inverse[size:, size:], np.zeros(len(variances))
-        held = (
-            self.on_held.T @ inverse[:size, :size] + 2 * shared.on_design.T @ inverse[size:, :size]
-        )
+        held = product(inverse[:size, :size], self.on_held).T
+        held += product(2 * inverse[:size, size:], shared.on_design).T
         for place, covariance in enumerate(cells.covariances.values()):
             fitted = np.einsum("ij,ij", covariance.times(held), self.on_held.T)
             fitted += np.einsum("ij,ij", of_design, shared.products[place])
@@ -199,8 +204,8 @@ class _Equations:
 
 def _inverted(factor: Floats) -> tuple[Floats, float]:
     """From a lower Cholesky factor, in place: the inverse, and the log of the determinant."""
-    log_determinant = 2 * float(np.log(factor.diagonal(), dtype=np.float64).sum())
-    potri = lapack.spotri if factor.dtype == np.float32 else lapack.dpotri
+    determinant = log_determinant(factor)
+    [potri] = get_lapack_funcs(["potri"], [factor])
     inverse, _ = potri(factor, lower=True, overwrite_c=True)
     mirror_lower(inverse)
-    return inverse.T.astype(np.float64, copy=False), log_determinant
+    return inverse.T.astype(np.float64, copy=False), determinant

@@ -9,32 +9,31 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from gpformulas.array_types import Floats, Positions
-from gpformulas.genetics.gblup import spectral
-from gpformulas.genetics.gblup.cells import Cells, cell_keys, effects_design
+from gpformulas.genetics.algebra import (
+    LARGE,
+)
+from gpformulas.genetics.gblup import one_ratio
+from gpformulas.genetics.gblup.cells import Cells, effects_design
 from gpformulas.genetics.gblup.estimates import Fit, Variances
 from gpformulas.genetics.gblup.likelihood import Likelihood, TrainingCells
 from gpformulas.genetics.gblup.newton import Optimum, maximise
 from gpformulas.genetics.gblup.records import Records
+from gpformulas.genetics.gblup.roots import Roots
 from gpformulas.genetics.gblup.solved import Solved
 from gpformulas.genetics.gblup.training import Training
-from gpformulas.genetics.matrices import submatrix
+from gpformulas.genetics.symmetric import submatrix
 
 # LAPACK counts a decomposition's workspace of 2n² numbers in 32 bits.
 MOST_CELLS = 32_000
 # Newton's last step, in standard errors. It leaves an error of about a tenth of its length. The
 # finest is taken where it is cheap; a large job's test sets need less than its reported variances.
-FINEST, FOR_ALL_RECORDS, FOR_TEST_SETS = 1e-4, 3e-3, 0.3
-CHEAP_OPERATIONS = 3e9
-# NumPy's and SciPy's threads get in each other's way, which only larger matrices make up for.
-# In between SciPy, which factorises, keeps its own.
-LEAST_FOR_THREADS, LEAST_FOR_BOTH = 1500, 6000
+FINEST, FOR_ALL_RECORDS, FOR_TEST_SETS = 1e-4, 0.02, 0.3
 NEXT_TO_NONE = 1e-6
 NOBODY = np.zeros(0, dtype=np.intp)
-_thread_pools = cache(ThreadpoolController)
 
 
 class Gblup:
-    """A relationship matrix to fit records to. It keeps its last decomposition for the next.
+    """A relationship matrix to fit records to. It keeps its last `Roots` for the next trait.
 
     A given `h2` stands in for REML's estimate, with the mean self-relationship of those with
     records as its scale. `rough` fits search no more finely for small jobs than for large ones.
@@ -42,7 +41,7 @@ class Gblup:
 
     def __init__(self, relationships: Floats, *, rough: bool = False) -> None:
         self.relationships, self._rough = relationships, rough
-        self._last: tuple[Positions, spectral.Spectrum] | None = None
+        self._last: tuple[Positions, Roots] | None = None
 
     def fit(
         self, records: Records, tests: Sequence[Positions], h2: float | None = None
@@ -52,17 +51,18 @@ class Gblup:
         A test set lists rows of the matrix, with or without records.
         """
         recorded = records.individuals
-        with _threads(records):
+        with _one_blas():
             if records.has_random_effects or len(records) > len(recorded):
                 return self._by_newton(records, tests, tests, h2)
             unrecorded = np.setdiff1d(np.concatenate(tests), recorded)
             to_recorded = self.block(unrecorded, recorded)
-            spectrum = self._spectrum(recorded, spectral.noise_of(records))
-            return spectral.Search(records, tests, spectrum, unrecorded, to_recorded).fits(h2)
+            roots = self._roots(recorded, one_ratio.noise_of(records))
+            search = one_ratio.Search(records, tests, roots, unrecorded, to_recorded)
+            return search.fits(h2, rough=self._rough or len(recorded) >= LARGE)
 
     def fit_all(self, records: Records, wanted: Positions = NOBODY, h2: float | None = None) -> Fit:
         """Fit all the records, and predict the `wanted` rows, with or without records."""
-        with _threads(records):
+        with _one_blas():
             return self._by_newton(records, [NOBODY], [wanted], h2)[0]
 
     def solve(self, records: Records, variances: Variances) -> Solved:
@@ -75,7 +75,7 @@ class Gblup:
         given = variances.in_order(cells.kinds, records.groups)
         shares = (given / given.sum()).clip(min=NEXT_TO_NONE)
         own = [TrainingCells(cells, Training.without(records, NOBODY))]
-        with _threads(records):
+        with _one_blas():
             [(_, slopes)] = Likelihood(cells, shares).slopes(own, [0])
         # The other variances were free to take up what they could of the group's.
         free, information = np.flatnonzero(shares > 100 * NEXT_TO_NONE), slopes.information
@@ -99,14 +99,14 @@ class Gblup:
         block = submatrix(self.relationships, rows, recorded)
         return np.asarray(np.divide(block, self.scale(recorded), dtype=np.float64))
 
-    def _spectrum(self, recorded: Positions, noise: Floats) -> spectral.Spectrum:
+    def _roots(self, recorded: Positions, noise: Floats) -> Roots:
         if not (
             self._last
             and np.array_equal(self._last[0], recorded)
             and np.allclose(self._last[1].noise, noise, rtol=1e-13, atol=0)
         ):
             self._last = None  # free the old one first
-            self._last = recorded, spectral.Spectrum.of(self.block(recorded, recorded), noise)
+            self._last = recorded, Roots(submatrix(self.relationships, recorded, recorded), noise)
         return self._last[1]
 
     def _cells(self, records: Records) -> Cells:
@@ -122,8 +122,9 @@ class Gblup:
         trainings = [Training.without(records, test) for test in tests]
         cells = self._cells(records)
         tolerances = [FOR_TEST_SETS if len(test) else FOR_ALL_RECORDS for test in wanted]
-        operations = len(tests) * (len(cells) ** 3 + cells.design.shape[1] ** 3)
-        if operations < CHEAP_OPERATIONS and not self._rough:
+        # The work of ten test sets at a size that counts as large.
+        operations = max(len(tests), 10) * (len(cells) ** 3 + cells.design.shape[1] ** 3)
+        if operations < 10 * LARGE**3 and not self._rough:
             tolerances = [FINEST] * len(tests)
         optima = maximise(cells, [TrainingCells(cells, each) for each in trainings], tolerances, h2)
         return [self._fit(cells, *each) for each in zip(trainings, optima, wanted, strict=True)]
@@ -173,9 +174,13 @@ def _shared(
     return shared
 
 
-def _threads(records: Records) -> AbstractContextManager[Any]:
-    pools, cells = _thread_pools(), len(np.unique(cell_keys(records)))
-    if cells >= LEAST_FOR_THREADS:
-        paths = (pool["filepath"] for pool in pools.info())
-        pools = pools.select(filepath=[path for path in paths if path.startswith(np.__path__[0])])
-    return pools.limit(limits=1 if cells < LEAST_FOR_BOTH else None)  # type: ignore[no-any-return]
+def _one_blas() -> AbstractContextManager[Any]:
+    """Leaves the cores to SciPy's threads, which do all the large products."""
+    return _numpys_pools().limit(limits=1)  # type: ignore[no-any-return]
+
+
+@cache
+def _numpys_pools() -> Any:
+    pools = ThreadpoolController()
+    paths = (pool["filepath"] for pool in pools.info())
+    return pools.select(filepath=[path for path in paths if path.startswith(np.__path__[0])])

@@ -14,9 +14,9 @@ import numpy as np
 
 from gpformulas import progress
 from gpformulas.array_types import Floats
+from gpformulas.genetics.algebra import LARGE
 from gpformulas.genetics.gblup.cells import Cells
 from gpformulas.genetics.gblup.likelihood import Likelihood, Slopes, TrainingCells
-from gpformulas.genetics.gblup.precision import LEAST_SIDE
 
 # A point is the logs of the variances' ratios to the residual, within these bounds.
 WIDEST_LOG = 12.0
@@ -42,7 +42,7 @@ def maximise(
 ) -> list[Optimum]:
     """A set stops at a step shorter than its tolerance, in standard errors, and takes that step."""
     basis, residual = _basis(cells, h2)
-    flat = FLAT if len(cells) < LEAST_SIDE else FLAT_IF_LARGE
+    flat = FLAT if len(cells) < LARGE else FLAT_IF_LARGE
     walks = [_Walk(basis, residual, tolerance, flat) for tolerance in tolerances]
     with progress.step("Estimating the variances"):
         for _ in range(MOST_STEPS):

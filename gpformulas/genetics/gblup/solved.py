@@ -1,13 +1,21 @@
 """Anyone's value and reliability, from all records at known variances."""
 
 import numpy as np
-from scipy.linalg import blas
+from scipy import linalg
 
 from gpformulas.array_types import Floats
-from gpformulas.genetics.gblup.cells import Cells, cholesky
+from gpformulas.genetics.algebra import (
+    cholesky,
+    column_squares,
+    lower_square,
+    product,
+    substitute,
+)
+from gpformulas.genetics.gblup.cells import NO_RESIDUAL, Cells
 from gpformulas.genetics.gblup.estimates import Variances
 from gpformulas.genetics.gblup.likelihood import TrainingCells
 from gpformulas.genetics.gblup.training import Training
+from gpformulas.genetics.symmetric import as_slice
 
 
 class Solved:
@@ -22,23 +30,20 @@ class Solved:
         within = own.within() / shares[cells.residual]
         self._owner, self._genetic = cells.owner, shares[0] / scale
         self._factor = cells.factor(shares)
-        self._design = _forward(self._factor, cells.design.toarray())
-        self._means = _forward(self._factor, own.means[:, None])[:, 0]
-        left = self._design.T @ self._design + within[:-1, :-1]
+        self._design = substitute(self._factor, cells.design.toarray()).astype(float)
+        means = substitute(self._factor, own.means[:, None])
+        left = lower_square(self._design.T) + within[:-1, :-1].T
         left[np.diag_indices_from(left)] += cells.penalties(shares, training.columns)
-        self._design_factor = cholesky(left)
-        right = self._means @ self._design + within[-1, :-1]
-        self._effects = _forward(self._design_factor, right[:, None])[:, 0]
+        self._design_factor = cholesky(np.asfortranarray(left), NO_RESIDUAL)
+        right = self._design.T @ means + within[:-1, -1:]
+        effects = linalg.cho_solve((self._design_factor, True), right, check_finite=False)
+        by_cell = substitute(self._factor, means - self._design @ effects, back=True)
+        self._coefficients = cells.to_owner @ by_cell[:, 0]  # Py
 
     def predict(self, to_recorded: Floats, own: Floats) -> tuple[Floats, Floats]:
         """û and 1 − PEV/var(u), from rows of relationships and their self-relationships."""
-        related = _forward(self._factor, to_recorded[:, self._owner].T)
-        absorbed = _forward(self._design_factor, self._design.T @ related)
-        values = self._genetic * (self._means @ related - self._effects @ absorbed)
-        explained = np.einsum("ij,ij->j", related, related) - (absorbed**2).sum(axis=0)
+        related = substitute(self._factor, to_recorded[:, as_slice(self._owner)].T)
+        absorbed = substitute(self._design_factor, product(self._design.T, related))
+        explained = column_squares(related) - column_squares(absorbed)
         reliabilities = self._genetic * explained / np.where(own > 0, own, np.inf)
-        return values, reliabilities.clip(0, 1)
-
-
-def _forward(factor: Floats, columns: Floats) -> Floats:
-    return np.asarray(blas.dtrsm(1.0, factor, columns, lower=True))
+        return self._genetic * (to_recorded @ self._coefficients), reliabilities.clip(0, 1)

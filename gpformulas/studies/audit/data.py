@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from gpformulas import progress
 from gpformulas.genetics.kinship import Kinship
-from gpformulas.genetics.matrices import submatrix
 from gpformulas.genetics.pedigree import Pedigree
+from gpformulas.genetics.symmetric import submatrix
 from gpformulas.parameters import Array
 from gpformulas.studies.audit.options import Settings
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gpformulas import memory
-from gpformulas.array_types import Floats
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.genetics.genomic import Markers, genomic_blocks, genomic_bytes
 from gpformulas.genetics.reliability import (
@@ -42,6 +42,9 @@ _CANDIDATES_SAMPLED = 400
 # Random halves of a small reference differ, so several are drawn: this many records in all.
 _RECORDS_IN_HALVES = 2000
 
+Halves = dict[int, list[Positions]]
+"""Random halves of each population's places in the reference."""
+
 
 def accuracies(question: Question) -> CandidateReport:
     if (question.genotypes is None) == (question.relationships is None):
@@ -68,7 +71,8 @@ def _by_gblup(question: Question, source: Genotypes | Relationships) -> Candidat
     expected = segments.expected_from(pedigree, reference_ids, candidate_ids) if pedigree else None
     notes = [*source.notes, *roles.notes, *groups.notes, *(expected.notes if expected else ())]
 
-    equations, markers = _set_up(source, roles, groups, question.filters, notes)
+    halves = _random_halves(model.reference, reference_ids)
+    equations, markers = _set_up(source, roles, groups, question.filters, halves, notes)
     _require_variance(equations, model, candidate_ids, groups.names)
     reliability = alone = equations.reliabilities(model)
     table, apart = _table(candidate_ids, reliability), model
@@ -81,7 +85,7 @@ def _by_gblup(question: Question, source: Genotypes | Relationships) -> Candidat
     overview = overview_of(groups.names, model, reliability, alone)
     forecasts = {}
     if needed(FITTED_FORMULA, "The forecast for more records", notes):
-        forecasts = _forecasts(equations, apart, alone, groups.names, reference_ids)
+        forecasts = _forecasts(equations, apart, alone, groups.names, halves)
     found, said = segments.fitted(overview), None
     if details := question.details or bool(expected):
         found += segments.estimates(equations, model, groups.names, expected)
@@ -139,6 +143,7 @@ def _set_up(
     roles: Roles,
     groups: Populations,
     filters: MarkerFilters,
+    halves: Halves,
     notes: list[str],
 ) -> tuple[Equations, int | None]:
     """The smaller set of equations, and the number of markers used."""
@@ -159,7 +164,8 @@ def _set_up(
         memory.require(by_markers + genomic_bytes(individuals, 0), job, advice)
         for _ in markers.scan("Counting alleles"):
             pass
-        equations = ByMarkers(markers, roles.reference, roles.candidates)
+        firsts = [draws[0] for draws in halves.values()]
+        equations = ByMarkers(markers, roles.reference, roles.candidates, firsts)
     else:
         memory.require(by_individuals, job, advice)
         equations = ByIndividuals(genomic_blocks(markers, roles.reference, roles.candidates))
@@ -180,29 +186,38 @@ def _require_variance(
         )
 
 
-def _forecasts(
-    equations: Equations, model: PopulationModel, whole: Floats, names: list[str], reference: Ids
-) -> dict[str, Forecast]:
-    """For each population, from its own records: all of them, and random halves."""
-    forecasts, rng = {}, np.random.default_rng(0)
+def _random_halves(population: Positions, reference: Ids) -> Halves:
+    halves, rng = Halves(), np.random.default_rng(0)
     by_id = np.asarray(reference.argsort())  # So that the order of a file's rows plays no part.
-    for number, name in enumerate(names):
-        members, own = by_id[model.reference[by_id] == number], model.candidates == number
-        if len(members) < 4 or not whole[own].any():
+    for number in np.flatnonzero(np.bincount(population) >= 4).tolist():
+        members = by_id[population[by_id] == number]
+        for draw in range(int(np.clip(2 * _RECORDS_IN_HALVES // len(members), 1, 6))):
+            members = members[::-1] if draw % 2 else rng.permutation(members)
+            halves.setdefault(number, []).append(np.sort(members[: len(members) // 2]))
+    return halves
+
+
+def _forecasts(
+    equations: Equations, model: PopulationModel, whole: Floats, names: list[str], halves: Halves
+) -> dict[str, Forecast]:
+    """For each population, from its own records: all of them, and their halves."""
+    forecasts = {}
+    for number, draws in halves.items():
+        own = model.candidates == number
+        if not whole[own].any():
             continue
         by_reliability = np.flatnonzero(own)[np.argsort(whole[own])]
         sample = by_reliability[:: -(len(by_reliability) // -_CANDIDATES_SAMPLED)]
-        halves = []
-        for draw in range(int(np.clip(2 * _RECORDS_IN_HALVES // len(members), 1, 6))):
-            members = members[::-1] if draw % 2 else rng.permutation(members)
-            half = np.sort(members[: len(members) // 2])
+        means = []
+        for half in draws:
             part = replace(
                 model, reference=model.reference[half], candidates=model.candidates[sample]
             )
-            halves.append(equations.part(half, sample).reliabilities(part).mean())
-        mean, share = float(whole[own].mean()), float(np.mean(halves) / whole[sample].mean())
-        if found := from_reliabilities(len(members), float(model.h2[number]), mean, share * mean):
-            forecasts[name] = found
+            means.append(equations.part(half, sample).reliabilities(part).mean())
+        mean, share = float(whole[own].mean()), float(np.mean(means) / whole[sample].mean())
+        records = int((model.reference == number).sum())
+        if found := from_reliabilities(records, float(model.h2[number]), mean, share * mean):
+            forecasts[names[number]] = found
     return forecasts
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 
 from gpformulas.array_types import Floats
 from gpformulas.errors import counted
-from gpformulas.genetics.reliability import HIGHEST_H2, PopulationModel
+from gpformulas.genetics import HIGHEST_H2
+from gpformulas.genetics.reliability import PopulationModel
 from gpformulas.pipeline.report import Report
 from gpformulas.plain import Columns, records_of
 from gpformulas.studies.forecast import SINGLE_STEP, Forecast, fit_me, plan_table

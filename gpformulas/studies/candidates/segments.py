@@ -10,8 +10,8 @@ import pandas as pd
 from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted
 from gpformulas.genetics import segments
-from gpformulas.genetics.matrices import submatrix
 from gpformulas.genetics.reliability import Equations, PopulationModel
+from gpformulas.genetics.symmetric import submatrix
 from gpformulas.readers.ids import Ids, lookalikes, positions
 from gpformulas.readers.pedigrees import Parentage
 from gpformulas.readers.relationships import Relationships

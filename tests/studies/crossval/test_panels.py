@@ -19,7 +19,9 @@ def test_a_panel_scores_as_a_file_of_those_markers_would_but_on_one_h2():
     rng = np.random.default_rng([0, 4])
     panels = [GENOTYPES.iloc[:, rng.permutation(used)[:20]] for _ in range(3)]
     r = [run(genotypes=panel).overall.r[0] for panel in panels]
-    assert [few["r_low"], few["r"], few["r_high"]] == pytest.approx([min(r), np.mean(r), max(r)])
+    assert [few["r_low"], few["r"], few["r_high"]] == pytest.approx(
+        [min(r), np.mean(r), max(r)], abs=1e-5
+    )
     assert few["accuracy"] == pytest.approx(few["r"] / report.overall.h2[0] ** 0.5)
     assert (every["markers"], every["r"]) == (len(used), report.overall.r[0])
     assert any("no panel of 5,000" in note for note in report.notes)
