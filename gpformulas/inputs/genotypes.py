@@ -19,6 +19,7 @@ class GenotypesOptions(TableOptions):
         None
     )
     first: Annotated[Column | None, Option("The first column of calls")] = None
+    last: Annotated[Column | None, Option("The last column of calls")] = None
     coding: Annotated[
         Literal["0/1/2", "-1/0/1", "0/1", "1/2", "dart", "dosage"] | None,
         Option("What the numbers mean. In dart, 2 is the heterozygote; dosage is 0 to the ploidy"),

@@ -44,7 +44,7 @@ def read_blupf90(path: Path) -> Genotypes:
     require_unique(ids, lambda row: f"{path}, line {numbers[row]}")
 
     def codes(individuals: Selection, markers: Selection) -> Copies:
-        return _COPIES.take(store.by_individual(individuals, markers))
+        return _COPIES.take(store.take(individuals, markers))
 
     markers = MarkerMap(store.shape[1])
     return Genotypes(str(path), "a BLUPF90 SNP file", ids, markers, codes, (path,), no_calls=("5",))

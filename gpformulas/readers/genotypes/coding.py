@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from gpformulas.array_types import Floats
 from gpformulas.errors import InputError
-from gpformulas.readers.genotypes.grid import Spelt
-from gpformulas.readers.genotypes.letters import NO_CALL, Where
+from gpformulas.readers.genotypes.grid import Spelt, Where
+from gpformulas.readers.genotypes.letters import NO_CALL
 from gpformulas.readers.genotypes.matrix import Copies
 from gpformulas.readers.tables import numbers
 from gpformulas.sources import Source
@@ -25,17 +25,16 @@ _MOST_PLOIDY = 12
 
 def as_numbers(cells: Spelt, source: Source[Any], where: Where) -> Copies:
     """The cells' values, with NaN for a word or a stated code that means no call."""
-    spellings, places = cells
     try:
-        values = numbers.parse_small(spellings, (*NO_CALL, *source.options.no_call))
+        values = numbers.parse_small(cells.spellings, (*NO_CALL, *source.options.no_call))
     except numbers.UnreadableError as error:
-        spelling = spellings[error.index].as_py()[:20]
+        spelling = cells.spellings[error.index].as_py()[:20]
         raise InputError(
-            f'{where(*np.argwhere(places == error.index)[0])} is "{spelling}", but expected a '
+            f'{where(*cells.first(error.index))} is "{spelling}", but expected a '
             f"number, like the others. If it means no call, give "
             f"{source.option('no_call', spelling)}."
         ) from None
-    return values.clip(-1e30, 1e30).astype(np.float32).take(places)
+    return values.clip(-1e30, 1e30).astype(np.float32).take(cells.places)
 
 
 @dataclass
@@ -176,7 +175,7 @@ def _which_is_the_heterozygote(source: Source[Any], sample: Copies, usual: str) 
     raise _question(
         source,
         f"the codes are 0, 1 and 2, and {doubt}",
-        {"dart": "2 is the heterozygote, as in DArT's reports", "0/1/2": "1 is"},
+        {"dart": "2 is the heterozygote, as in DArT's reports", "0/1/2": "1 is, as among hybrids"},
     )
 
 

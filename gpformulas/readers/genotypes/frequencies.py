@@ -45,8 +45,7 @@ def require_same_alleles(pair: Pair, drift: float) -> None:
     large, small = copies / (2 * calls)
     if _counts_by_rarity(large) and _counts_by_rarity(small):
         _refuse(pair, "each count the allele that is rarer, or commoner, in that file")
-    rare_here, there = np.minimum(large, 1 - large), np.where(large < 0.5, small, 1 - small)
-    rise = (there - rare_here)[rare_here < 0.25]
+    rise = _rise_of_rare_alleles(both[0][:, known], small)
     # Drift moves a frequency either way, so on average a rare allele stays rare.
     are_mirrored = (rise > 0.5).any() and _log_odds_of_swaps(copies, calls) > _CLEAR_LOG_ODDS
     if are_mirrored or _averages_over(rise, drift):
@@ -64,6 +63,19 @@ def require_same_alleles(pair: Pair, drift: float) -> None:
             f"apart. State the coding, as in {second.option('coding', '0/1/2')}, or give "
             f"{second.option('alleles', 'same')} if it is right."
         )
+
+
+def _rise_of_rare_alleles(larger: Floats, frequencies: Floats) -> Floats:
+    """How much commoner in the smaller file those alleles are that are rare in the larger.
+
+    One that looks rare by chance would seem to rise, so half the individuals pick them out and
+    the other half measure them.
+    """
+    halves = larger[::2], larger[1::2]
+    with np.errstate(invalid="ignore"):
+        picking, measured = (np.nansum(h, axis=0) / (2 * (h >= 0).sum(axis=0)) for h in halves)
+    rise = np.where(picking < 0.5, 1, -1) * (frequencies - measured)
+    return np.asarray(rise[(abs(picking - 0.5) > 0.25) & ~np.isnan(rise)])
 
 
 def _refuse(pair: Pair, fault: str) -> NoReturn:

@@ -5,11 +5,11 @@ the cells of a run of rows are one flat array, and each spelling in it is judged
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,13 +26,30 @@ from gpformulas.readers.tables.frames import from_pandas
 from gpformulas.readers.tables.heading import Record, Row
 from gpformulas.sources import Source
 
-Spelt = tuple[pa.Array, NDArray[np.integer[Any]]]
-"""The distinct spellings of some cells, and the place of each cell's spelling among them."""
+Where = Callable[[int, int], str]
+"""Names the cell in a row and column."""
 
 _HEAD_ROWS = 200
 _FEWEST_HEAD_ROWS = 6
 _CELLS_AT_ONCE = 1_000_000
 _LABEL_COLUMNS = 50
+
+
+class Spelt(NamedTuple):
+    """The distinct spellings of some cells, and the place of each cell's spelling among them."""
+
+    spellings: pa.Array
+    places: NDArray[np.integer[Any]]
+
+    @classmethod
+    def of(cls, cells: pa.Array, rows: int) -> "Spelt":
+        coded = pc.dictionary_encode(cells)
+        return cls(coded.dictionary, coded.indices.to_numpy().reshape(rows, -1))
+
+    def first(self, spelling: int) -> tuple[int, int]:
+        """The row and column where a spelling first stands."""
+        row, column = np.argwhere(self.places == spelling)[0]
+        return row, column
 
 
 @dataclass(frozen=True)
@@ -46,8 +63,8 @@ class Cells:
         return _bare(self._taken(np.array([column])))
 
     def spelt(self, columns: Positions) -> Spelt:
-        coded = pc.dictionary_encode(self._taken(columns))
-        return _bare(coded.dictionary), coded.indices.to_numpy().reshape(len(self.lines), -1)
+        spellings, places = Spelt.of(self._taken(columns), len(self.lines))
+        return Spelt(_bare(spellings), places)
 
     def numbers(self, columns: Positions) -> NDArray[np.float32] | None:
         """The values, if these cells hold numbers and not text."""
@@ -113,7 +130,7 @@ def grid_of(source: Source[Any]) -> Grid:
 def _opened(source: Source[Any]) -> Grid:
     if isinstance(source.given, pd.DataFrame):
         return _Frame(source.given, source.name)
-    is_text = source.path and text_lines.first_lines(source.path)
+    is_text = source.reading.once(text_lines.first_lines, source.path)
     grid = _Text(source.path) if source.path and is_text else _Sheet(source)
     if not grid.head:
         raise EmptyTableError(f"{grid.name} is empty.")
@@ -127,7 +144,7 @@ class _Text(Grid):
         start, lines = b"", list[bytes]()
         for run in text_lines.line_runs(path):
             start += run[1]
-            lines += [line for _, line in text_lines.lines_of(run)[:_HEAD_ROWS]]
+            lines += [line for _, line in islice(text_lines.lines_of(run), _HEAD_ROWS)]
             if len(lines) >= _FEWEST_HEAD_ROWS and len(start) >= 1 << 21:
                 break
         # Of very long lines the last two will do, and save much time.
@@ -200,7 +217,7 @@ class _FrameCells(Cells):
     def spelt(self, columns: Positions) -> Spelt:
         cells = self.frame.iloc[:, columns - self._levels].to_numpy(object)
         places, values = pd.factorize(cells.ravel(), use_na_sentinel=False)
-        return _bare(pa.array(_as_text(values), pa.string())), places.reshape(cells.shape)
+        return Spelt(_bare(pa.array(_as_text(values), pa.string())), places.reshape(cells.shape))
 
 
 def _as_text(values: Any) -> Row:

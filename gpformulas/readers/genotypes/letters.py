@@ -1,7 +1,7 @@
 """Calls as letters: AG, A/G, A:G, AB, A, B and H, IUPAC's letters, and a polyploid's AAAB."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, listing
 from gpformulas.matrices import spans
-from gpformulas.readers.genotypes.grid import Spelt
+from gpformulas.readers.genotypes.grid import Spelt, Where
 from gpformulas.readers.genotypes.matrix import Copies, Genotypes
 from gpformulas.readers.genotypes.store import Selection
 from gpformulas.readers.tables import MISSING
@@ -20,9 +20,6 @@ from gpformulas.sources import Source
 
 Call = tuple[str, ...]
 """The alleles in order. None at all for a missing call."""
-Where = Callable[[int, int], str]
-"""Names the cell in a row and column."""
-Stored = Callable[[Selection, Selection], NDArray[Any]]
 
 NO_CALL = (
     *MISSING,
@@ -72,20 +69,19 @@ class Letters:
 
     def numbered(self, cells: Spelt, where: Where) -> NDArray[np.uint8]:
         """The number of each cell's call, with 0 for a missing one."""
-        spellings, places = cells
-        numbers = np.zeros(len(spellings), np.uint8)
-        for place, spelling in enumerate(spellings.to_pylist()):
+        numbers = np.zeros(len(cells.spellings), np.uint8)
+        for place, spelling in enumerate(cells.spellings.to_pylist()):
             call = call_of(self._respelt.get(spelling.upper(), spelling))
             if call is None or len(self._numbers) == _MOST_CALLS:
                 raise InputError(
-                    f'{where(*np.argwhere(places == place)[0])} is "{spelling[:20]}", but expected '
+                    f'{where(*cells.first(place))} is "{spelling[:20]}", but expected '
                     "a call such as AG, A/G, AB or H, like the others. If it means no call, give "
                     f"{self._source.option('no_call', spelling[:20])}."
                 )
             numbers[place] = self._numbers.setdefault(call, len(self._numbers))
             if spelling and not call:
                 self._no_calls[spelling] = None
-        return numbers.take(places)
+        return numbers.take(cells.places)
 
     def allele_counts(self, numbers: NDArray[np.uint8], axis: int) -> Positions:
         """How many alleles each row, or column, of these calls has."""
@@ -97,11 +93,11 @@ class Letters:
         copies = self._copies([*self._alleles(), "none"])[:, 0]
         return copies.take(numbers)
 
-    def counted(self, found: Genotypes, stored: Stored, named: Sequence[str] = ()) -> Genotypes:
+    def counted(self, found: Genotypes, named: Sequence[str] = ()) -> Genotypes:
         """Count the later of each marker's two alleles, and leave out those that have more.
 
-        `named` is what the file says of each marker's alleles. A dash is a deletion where that
-        has one, and a missing call elsewhere.
+        `found` holds the calls' numbers. `named` is what the file says of each marker's alleles:
+        a dash is a deletion where that has one, and a missing call elsewhere.
         """
         alleles, shape = self._alleles(), found.shape
         self._require_one_alphabet(alleles)
@@ -113,7 +109,7 @@ class Letters:
         is_void &= any(map(str.isalpha, alleles))
 
         def calls(individuals: Selection, markers: Selection) -> NDArray[np.uint8]:
-            numbers = stored(individuals, markers)
+            numbers = found.read(individuals, markers).astype(np.uint8, copy=False)
             if has_dash.any() or is_void.any():
                 numbers[is_void[numbers] | (has_dash[numbers] & no_deletion[markers])] = 0
             return numbers
@@ -140,7 +136,7 @@ class Letters:
             "counted_alleles": names[high].tolist(),
             "other_alleles": names[other].tolist(),
         }
-        rest = np.setdiff1d(np.arange(shape[1]), kept)
+        rest = np.delete(np.arange(shape[1]), kept)
         return replace(
             found,
             markers=replace(found.markers.take(kept), **alleles_of),

@@ -3,6 +3,7 @@
 import codecs
 import io
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from gpformulas import progress
@@ -53,10 +54,10 @@ def shown_runs(path: Path) -> Iterator[Line]:
             advance(len(run[1]))
 
 
-def lines_of(run: Line) -> list[Line]:
+def lines_of(run: Line) -> Iterator[Line]:
     """Each line that is not blank."""
-    numbered = enumerate(run[1].split(b"\n"), run[0])
-    return [(number, line) for number, line in numbered if line and not line.isspace()]
+    numbered = enumerate(io.BytesIO(run[1]), run[0])
+    return ((number, line.removesuffix(b"\n")) for number, line in numbered if not line.isspace())
 
 
 def first_lines(path: Path | None) -> list[bytes]:
@@ -66,4 +67,4 @@ def first_lines(path: Path | None) -> list[bytes]:
     with open_bytes(path) as file:
         if file.read(2) in (b"PK", b"\xd0\xcf"):
             return []
-    return [line.strip() for _, line in lines_of(next(line_runs(path), (1, b"")))[:6]]
+    return [line.strip() for _, line in islice(lines_of(next(line_runs(path), (1, b""))), 6)]

@@ -1,7 +1,8 @@
 """A line for each call, as in Illumina's final report and KASP's list of results."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from gpformulas.errors import InputError, counted, listing
 from gpformulas.matrices import spans
 from gpformulas.readers.genotypes.evidence import matching, other_ids
-from gpformulas.readers.genotypes.grid import Cells, Grid
+from gpformulas.readers.genotypes.grid import Cells, Grid, Spelt
 from gpformulas.readers.genotypes.letters import Letters, call_of
 from gpformulas.readers.genotypes.matrix import (
     Genotypes,
@@ -30,6 +31,7 @@ _MARKER = ("snpname", "markername", "snpid", "markerid", "marker", "assay", "snp
 _SAMPLE = ("sampleid", "samplename", "subjectid", *ID)
 _CALL = ("snpcall", "call", "gtype", "genotype", "gt")
 _STRANDS = ("top", "forward", "plus", "ab", "design", "")
+_RUNS_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -78,21 +80,17 @@ def read_list(source: Source[Any], grid: Grid) -> Genotypes:
         raise InputError(f"{grid.name} has no columns for the marker, the sample and its call.")
     names, letters = columns.names, Letters(source)
     sample = _sample_column(source, grid, columns)
-    samples, markers = _Numbering(), _Numbering()
+    samples = markers = pa.array([], pa.string())
     entries = CodeFile(np.int32)
-    for cells in columns.parts(grid):
-        numbers = letters.numbered(
-            _calls(cells, columns.calls),
-            lambda row, _, lines=cells.lines: f"{grid.where(lines[row])}: the call",  # type: ignore[misc]
-        )
-        who, which = cells.text(sample), cells.text(columns.marker)
-        named = np.array(pc.and_(pc.not_equal(who, ""), pc.not_equal(which, "")))
-        if len(lacking := cells.lines[~named & (numbers[:, 0] > 0)]):
-            raise InputError(f"{grid.where(lacking[0])}: the call has no sample or no marker.")
-        who, which = samples.of(who.filter(named)), markers.of(which.filter(named))
-        require_few_enough(max(len(samples.names), len(markers.names)), grid.name)
-        entries.append(np.c_[who, which, numbers[named]])
-    ids, marker_names = as_ids(samples.names, grid.name), list(markers.names)
+    parts = (_entries(grid, cells, columns, sample, letters) for cells in columns.parts(grid))
+    # Numbering costs a pass over the names seen so far, so many lines are numbered at once.
+    while some := list(islice(parts, _RUNS_AT_ONCE)):
+        who, which, calls = zip(*some, strict=True)
+        samples, rows = _numbered(samples, who)
+        markers, places = _numbered(markers, which)
+        require_few_enough(max(len(samples), len(markers)), grid.name)
+        entries.append(np.c_[rows, places, np.concatenate(calls)])
+    ids, marker_names = as_ids(samples.to_pylist(), grid.name), markers.to_pylist()
     store = _filled(entries, ids.tolist(), marker_names, grid.name)
     is_illumina = len(columns.calls) == 2
     found = Genotypes(
@@ -106,7 +104,7 @@ def read_list(source: Source[Any], grid: Grid) -> Genotypes:
         tuple(_against_its_header(grid, columns.row, store.shape)),
         id_column=names[sample],
     )
-    return without_controls(letters.counted(found, store.by_individual), lambda _: grid.name)
+    return without_controls(letters.counted(found), lambda _: grid.name)
 
 
 def _sample_column(source: Source[Any], grid: Grid, columns: _Columns) -> int:
@@ -126,22 +124,33 @@ def _sample_column(source: Source[Any], grid: Grid, columns: _Columns) -> int:
     return max(held, key=held.__getitem__)
 
 
-def _calls(cells: Cells, columns: list[int]) -> tuple[pa.Array, NDArray[Any]]:
-    text = pc.binary_join_element_wise(*map(cells.text, columns), "")
-    coded = pc.dictionary_encode(text)
-    return coded.dictionary, coded.indices.to_numpy()[:, None]
+def _entries(
+    grid: Grid, cells: Cells, columns: _Columns, sample: int, letters: Letters
+) -> tuple[pa.Array, pa.Array, NDArray[np.uint8]]:
+    """Each line's sample, its marker, and the number of its call."""
+    text = pc.binary_join_element_wise(*map(cells.text, columns.calls), "")
+    calls = letters.numbered(
+        Spelt.of(text, len(text)), lambda row, _: f"{grid.where(cells.lines[row])}: the call"
+    ).ravel()
+    who, which = cells.text(sample), cells.text(columns.marker)
+    named = np.array(pc.and_(pc.not_equal(who, ""), pc.not_equal(which, "")))
+    if named.all():
+        return who, which, calls
+    if len(lacking := cells.lines[~named & (calls > 0)]):
+        raise InputError(f"{grid.where(lacking[0])}: the call has no sample or no marker.")
+    return who.filter(named), which.filter(named), calls[named]
 
 
-class _Numbering:
-    """Numbers names in the order in which they are first seen."""
-
-    def __init__(self) -> None:
-        self.names: dict[str, int] = {}
-
-    def of(self, cells: pa.Array) -> NDArray[np.int32]:
-        coded, names = pc.dictionary_encode(cells), self.names
-        numbers = [names.setdefault(name, len(names)) for name in coded.dictionary.to_pylist()]
-        return np.asarray(np.take(numbers, coded.indices.to_numpy()), np.int32)
+def _numbered(seen: pa.Array, names: Sequence[pa.Array]) -> tuple[pa.Array, NDArray[np.int32]]:
+    """The distinct names, those already seen first, and the place of each name among them."""
+    listed = pa.concat_arrays(names)
+    # A report goes round its markers in one order, which is far quicker to confirm than to find.
+    if len(listed) and (start := pc.index(seen, listed[0]).as_py()) >= 0:
+        places = np.resize(np.roll(np.arange(len(seen), dtype=np.int32), -start), len(listed))
+        if seen.take(places[:100]).equals(listed[:100]) and seen.take(places).equals(listed):
+            return seen, places
+    coded = pc.dictionary_encode(pa.concat_arrays([seen, listed]))
+    return coded.dictionary, coded.indices.to_numpy()[len(seen) :]
 
 
 def _filled(entries: CodeFile, ids: Row, markers: Row, name: str) -> CodeFile:
@@ -152,19 +161,17 @@ def _filled(entries: CodeFile, ids: Row, markers: Row, name: str) -> CodeFile:
     for span in spans(len(ids), 64):
         store.append(np.zeros((span.stop - span.start, len(markers)), np.uint8))
     for band in entries.bands():
-        some = entries.band(band)
-        some = some[some[:, 2] > 0]
-        for rows in store.bands():
-            who, which, calls = some[(some[:, 0] >= rows.start) & (some[:, 0] < rows.stop)].T
-            stored, place = store.band(rows), (who - rows.start, which)
-            before = stored[place]
-            stored[place] = calls
-            if (differs := (stored[place] != calls) | ((before != calls) & (before > 0))).any():
-                at = differs.argmax()
-                raise InputError(
-                    f"{name} has two different calls of {markers[which[at]]} for {ids[who[at]]}. "
-                    "Keep one, or give each sample its own name."
-                )
+        who, which, calls = entries.band(band).T
+        place, calls = (who * np.int64(len(markers)) + which)[calls > 0], calls[calls > 0]
+        stored = store.band(slice(0, len(ids))).ravel()
+        before = stored[place]
+        stored[place] = calls
+        if (differs := (stored[place] != calls) | ((before != calls) & (before > 0))).any():
+            row, column = divmod(place[differs.argmax()], len(markers))
+            raise InputError(
+                f"{name} has two different calls of {markers[column]} for {ids[row]}. "
+                "Keep one, or give each sample its own name."
+            )
     return store
 
 

@@ -216,13 +216,15 @@ def call_columns(
         or _share(cells[n], *(("whole", "fraction") if are_letters else ("letters",))) > 0.5
         or (are_whole and fractions[n] > 0.5 and len(set(cells[n]) - {"0", "1", "2"}) > 2)
     }
-    columns = np.setdiff1d(np.arange(width), list(named))
-    first = outline.position(source.options.first) if source.options.first else first
-    columns = columns[columns >= first]
+    columns = np.delete(np.arange(width), list(named))
+    stated = source.options
+    first = outline.position(stated.first) if stated.first else first
+    last = outline.position(stated.last) if stated.last else width
+    columns = columns[(columns >= first) & (columns <= last)]
     alike = np.flatnonzero(~np.isin(columns, list(unlike)))
     if not len(alike):
         raise InputError(
             f"{outline.grid.name} has no columns of genotypes. Expected PLINK .bed or .raw, VCF, "
             "HapMap, a lab's report, or a table with a row for each individual or marker."
         )
-    return columns[0 if first else alike[0] : alike[-1] + 1]
+    return columns[0 if first else alike[0] : None if stated.last else alike[-1] + 1]

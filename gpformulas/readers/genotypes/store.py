@@ -30,6 +30,7 @@ class CodeFile:
         weakref.finalize(self, self._file.close)
         self.dtype = np.dtype(dtype)
         self.shape = (0, 0)
+        self._first = 0
 
     def append(self, rows: NDArray[Any]) -> None:
         try:
@@ -43,6 +44,11 @@ class CodeFile:
             ) from error
         self.shape = (self.shape[0] + len(rows), rows.shape[1])
 
+    def keep(self, rows: slice) -> None:
+        """Forget the rows before and after these. None can be appended afterwards."""
+        self._first += rows.start
+        self.shape = (rows.stop - rows.start, self.shape[1])
+
     def bands(self) -> Iterator[slice]:
         """Runs of rows that are small enough to work on."""
         row_bytes = max(1, self.shape[1] * self.dtype.itemsize)
@@ -51,7 +57,7 @@ class CodeFile:
     def band(self, rows: slice) -> NDArray[Any]:
         """Some rows, to read or write. The pages are given back when the array is let go."""
         width = self.shape[1]
-        offset = rows.start * width * self.dtype.itemsize
+        offset = (self._first + rows.start) * width * self.dtype.itemsize
         mapped = np.memmap(self._file, self.dtype, "r+", offset, (rows.stop - rows.start, width))
         return np.asarray(mapped)
 
@@ -67,10 +73,6 @@ class CodeFile:
                 block[inside] = stored[local, columns] if is_run else stored[local][:, columns]
         return block
 
-    def by_individual(self, individuals: Selection, markers: Selection) -> NDArray[Any]:
-        """Individuals by markers, where each stored row is an individual."""
-        return self.take(individuals, markers)
-
-    def by_marker(self, individuals: Selection, markers: Selection) -> NDArray[Any]:
+    def turned(self, columns: Selection, rows: Selection) -> NDArray[Any]:
         """Individuals by markers, where each stored row is a marker."""
-        return self.take(markers, individuals).T
+        return self.take(rows, columns).T

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gpformulas.errors import InputError, counted, option
+from gpformulas.readers.genotypes.grid import Spelt
 from gpformulas.readers.genotypes.lines import Line, lines_of, shown_runs
 from gpformulas.readers.genotypes.matrix import (
     POLYPLOID_SCALE,
@@ -68,9 +69,7 @@ def read_vcf(path: Path, ploidy: int) -> Genotypes:
             store.append(_codes(list(alike), ids, path, tally, ploidy))
     ids = _samples((1, b""), path) if ids is None else ids
     markers = MarkerMap(len(names), names, places, alts, refs)
-    found = Genotypes(
-        str(path), "VCF", ids, markers, store.by_marker, (path,), _remarks(tally, path)
-    )
+    found = Genotypes(str(path), "VCF", ids, markers, store.turned, (path,), _remarks(tally, path))
     return found.having_left_out(multiallelic, "with more than two alleles")
 
 
@@ -126,15 +125,15 @@ def _codes(
                 f"but the header names {counted(len(ids), 'sample')}."
             )
     # Each spelling is judged once.
-    coded = pc.dictionary_encode(_field(rows.flatten(), keys.index(key), len(keys)))
-    spellings, indices = coded.dictionary.to_pylist(), coded.indices.to_numpy()
+    cells = Spelt.of(_field(rows.flatten(), keys.index(key), len(keys)), len(records))
+    spellings = cells.spellings.to_pylist()
     meaning: Callable[[bytes], float] = _copies if key == "GT" else partial(_dosage, ploidy)
     values = np.empty(len(spellings), np.float32)
     for index, spelling in enumerate(spellings):
         try:
             values[index] = meaning(spelling)
         except ValueError:
-            row, sample = divmod(int(np.argmax(indices == index)), len(ids))
+            row, sample = cells.first(index)
             expected = (
                 "a call such as ./., 0/1 or 1|1" if key == "GT" else f"a number from 0 to {ploidy}"
             )
@@ -146,8 +145,7 @@ def _codes(
     tally["polyploid"] += any(len(_alleles(each)) > 2 for each in spellings) or (
         key == "DS" and ploidy > 2
     )
-    codes: Copies = values.take(indices)
-    return codes.reshape(len(records), len(ids))
+    return values.take(cells.places)
 
 
 def _field(calls: pa.Array, position: int, fields: int) -> pa.Array:

@@ -121,12 +121,12 @@ def _streamed(source: Source[Any], grid: Grid, start: int, order: int) -> tuple[
     is_large = order > LARGE_ORDER and not source.options.inverse
     matrix, names = _empty(order, grid.name, np.float32 if is_large else np.float64), list[str]()
     for cells in grid.parts(start, order + 1):
-        spellings, places = cells.spelt(np.arange(1, order + 1))
+        spelt = cells.spelt(np.arange(1, order + 1))
         try:
-            values = numbers.parse_small(spellings, MISSING).take(places)
+            values = numbers.parse_small(spelt.spellings, MISSING).take(spelt.places)
         except numbers.UnreadableError as error:
-            line = cells.lines[np.argwhere(places == error.index)[0, 0]]
-            cell = spellings[error.index]
+            line = cells.lines[spelt.first(error.index)[0]]
+            cell = spelt.spellings[error.index]
             raise InputError(f'{grid.where(line)}: "{cell}" {error.reason}.') from None
         rows = matrix[len(names) : len(names) + len(values)]
         rows[:] = values[: len(rows)]

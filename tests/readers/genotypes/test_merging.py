@@ -196,6 +196,12 @@ def test_one_candidate_or_one_family_is_not_mistaken_for_another_coding():
     assert read_genotypes([OLD, YOUNG.fillna(0) * 0 + sibs]).shape == (80, 200)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_alleles_that_are_rare_by_chance_in_a_small_cross_do_not_seem_swapped(seed):
+    lines = population(25, 3000) * 0 + 2 * np.random.default_rng(seed).integers(0, 2, (25, 3000))
+    assert read_genotypes([lines[:15], lines[15:]]).shape == lines.shape
+
+
 def test_files_that_cannot_be_aligned_are_refused(tmp_path):
     old = write_csv(OLD, tmp_path / "a")
     with pytest.raises(InputError, match="cannot be aligned"):

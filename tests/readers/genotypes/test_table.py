@@ -174,10 +174,11 @@ def test_a_polyploids_dosages_need_their_ploidy(tmp_path, ploidy):
 
 
 @pytest.mark.parametrize("label", ["Mean", "Mittel", "Gesamt"])
-def test_closing_rows_are_no_individuals(label):
+def test_rows_of_totals_are_no_individuals(label):
     closing = FRAME.sum() if label == "Gesamt" else FRAME.mean().round(2)
     table = pd.concat([FRAME, closing.to_frame(label).T]).rename_axis("id")
-    assert assert_holds(table).left_out["closing rows"] == 1
+    for either_end in (table, table.iloc[np.roll(range(len(table)), 1)]):
+        assert assert_holds(either_end).left_out["closing rows"] == 1
 
 
 def test_columns_about_the_rows_are_known_by_their_values(tmp_path):
@@ -186,6 +187,41 @@ def test_columns_about_the_rows_are_known_by_their_values(tmp_path):
     assert "Cross, Kg and Hets" in assert_holds(write_csv(table, tmp_path / "g")).notes[1]
     table.insert(2, "Tested", 1)
     assert_holds(table, first="PZ0")
+
+
+@pytest.mark.parametrize("words", [["Geschlecht"], ["Lote", "Trait1", "Trait2"], ["MSTN"]])
+@pytest.mark.parametrize("markers", [6, 90])
+def test_a_word_beside_numbered_markers_is_asked_about(tmp_path, words, markers):
+    frame, codes = FRAME.iloc[:, :markers], F2.iloc[:, : len(words)].set_axis(words, axis=1)
+    ends = {"first": (codes.join(frame), "PZ0"), "last": (frame.join(codes), frame.columns[-1])}
+    for end, (table, marker) in ends.items():
+        path = write_csv(table, tmp_path / "g")
+        with pytest.raises(InputError, match=f'has {words[0]}.*{end}.: "{marker}".*layout'):
+            read_genotypes(path)
+        assert_holds(path, frame, **{end: marker})
+        assert_holds(path, table, layout="table")
+        with pytest.raises(InputError, match=f"has {words[0]}.*delete it"):
+            read_genotypes(turned(table, "Marker"))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "Rht1 Lr34 Sr2 Yr15 Ppd Lr46 Yr18 Vrn1",
+        "A B C D E F G H",
+        "m1 m2 m3 m4 m5 m6 m7 m8",
+        "M7 M8 M9 M10 M11 M12 M13 M14",
+        "Hapmap43-BTA-18 BTB-017 BTB-029 BTB-031 S1_12 S2_99 SX_31 SUN_40",
+    ],
+)
+def test_a_panels_own_names_raise_no_question(names):
+    frame = FRAME.iloc[:, :8].set_axis(names.split(), axis=1)
+    assert_holds(frame, frame)
+
+
+def test_a_crosss_parents_may_stand_before_its_numbered_lines():
+    frame = FRAME.rename({"cow0": "Mother", "cow1": "Opata"})
+    assert_holds(turned(frame, "Marker"), frame)
 
 
 def test_the_ids_may_stand_in_the_last_column(tmp_path):

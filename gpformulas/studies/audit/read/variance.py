@@ -61,7 +61,7 @@ def variance_ratio(data: AuditData) -> float | None:
         return None
     unit = data.var_g * kinship.spread * kinship.degrees
     if data.reliabilities is None:
-        ratio = _by_errors(x @ x / unit, before**2 / (data.var_g * kinship.diagonal))
+        ratio = _by_errors(float(x @ x) / unit, before**2 / (data.var_g * kinship.diagonal))
     else:
         ratio = _by_reliabilities(change, w, unit, np.maximum(after - before, 0), after, kinship)
     # The focal animals' own variance is below that of the base, to which reliabilities refer.
