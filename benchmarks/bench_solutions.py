@@ -2,16 +2,21 @@
 
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
 import gpformulas as gp
+from gpformulas.array_types import Floats, Positions
 from gpformulas.inputs import Pedigree
 from gpformulas.reading import read_input
-from timing import GPFORMULAS, Row, best_of, process
+from timing import GPFORMULAS, READ, Row, best_of, capped, process
 
 ANIMALS, FOCAL = 2_000_000, 50_000
 STATISTICS = ["lr_bias", "lr_dispersion", "lr_accuracy_ratio"]
@@ -46,6 +51,40 @@ def rows(folder: Path) -> Iterator[Row]:
     for form in ("CSV", "Solani", "CSV, text ids"):
         yield from _audit(folder, form)
     yield _pedigree(folder)
+
+
+def large_rows(folder: Path) -> Iterator[Row]:
+    """Ten times the size, each under a cap on its memory."""
+    random, animals = np.random.default_rng(3), 10 * ANIMALS
+    ids = random.permutation(animals) + 840_003_000_000_000
+    runs = {name: folder / name for name in ("partial", "whole")}
+    values = np.zeros(animals)
+    for file in runs.values():
+        values += random.normal(size=animals)
+        _write_solani(file, ids, values, random.permutation(animals))
+    np.savetxt(focal := folder / "focal.txt", ids[: 10 * FOCAL], "%d")
+    options = ["--partial", runs["partial"], "--whole", runs["whole"], "--focal", focal]
+    seconds, megabytes = process(capped(8, [*GPFORMULAS, "audit", *options]))
+    work = f"Read, join and score two files of {animals:,} solutions (Solani, 15-digit ids)"
+    yield Row(work, "command line", seconds, megabytes=megabytes)
+
+    ids = np.append(0, ids[: animals // 2])
+    sire, dam = random.integers(np.arange(1, len(ids)), size=(2, len(ids) - 1))
+    columns = {"id": ids[1:], "sire": ids[sire], "dam": ids[dam]}
+    pyarrow.csv.write_csv(pa.table(columns), file := folder / "pedigree.csv")
+    seconds, megabytes = process(capped(4, [sys.executable, "-c", READ, "Pedigree", file]))
+    yield Row(f"Read a pedigree of {len(sire):,}", "Python", seconds, megabytes=megabytes)
+
+
+def _write_solani(file: Path, ids: Positions, values: Floats, order: Positions) -> None:
+    with file.open("wb") as stream:
+        for rows in np.array_split(order, 100):
+            cells = (
+                pa.array(each).cast(pa.string()) for each in (ids[rows], values[rows].round(4))
+            )
+            id_, value = (pc.ascii_lpad(each, 16) for each in cells)
+            lines = pc.binary_join_element_wise(id_, "     3     1", value, "\n", "")
+            stream.write(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()])
 
 
 def _audit(folder: Path, form: str) -> Iterator[Row]:

@@ -1,19 +1,16 @@
-"""Cutting a large file of records, beside data.table, which does not keep the lines as they were.
-
-python benchmarks/bench_split.py RECORDS     times one other size
-"""
+"""Cutting a large file of records, beside data.table, which does not keep the lines unchanged."""
 
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
-from timing import GPFORMULAS, Row, process
+from timing import GPFORMULAS, READ, Row, capped, process
 
 PEER = """
 library(data.table)
@@ -26,27 +23,32 @@ writeLines(setdiff(records$id, early$id), files[3])
 """
 
 
-def rows(folder: Path, records: int = 2_000_000) -> Iterator[Row]:
+def write_records(folder: Path, records: int) -> list[object]:
+    """Write records.csv, and return the command that splits it."""
     rng = np.random.default_rng(1)
     animal = rng.integers(records // 3, size=records)
     day = np.datetime64("2005-01-01") + animal * 21_000 // records + rng.integers(700, size=records)
     columns = {
-        "id": np.strings.add("NL", (animal + 10**8).astype(str)),
+        "id": pc.binary_join_element_wise("NL", pa.array(animal + 10**8).cast(pa.string()), ""),
         "born": day,
         "herd": animal % 5000,
         "milk": rng.normal(9000, 1500, records).round(1),
     }
     file, out = folder / "records.csv", folder / "split"
     pyarrow.csv.write_csv(pa.table(columns), file, pyarrow.csv.WriteOptions(quoting_style="none"))
-    del columns
     words = ["split", "--phenotypes", file, "--date", "born", "--cutoff", "2020-06-30"]
-    command = [*GPFORMULAS, *words, "-o", out, "--force"]
-    seconds, megabytes = process(command)
+    return [*GPFORMULAS, *words, "-o", out, "--force"]
+
+
+def rows(folder: Path, records: int = 2_000_000) -> Iterator[Row]:
+    command = write_records(folder, records)
+    file, out = folder / "records.csv", folder / "split"
+    seconds, megabytes = process(command, repeats=3)
     peer = None
     if rscript := shutil.which("Rscript"):
         (folder / "split.R").write_text(PEER, encoding="ascii")
         theirs = [folder / "peer.csv", folder / "peer.txt"]
-        peer, _ = process([rscript, folder / "split.R", file, *theirs])
+        peer, _ = process([rscript, folder / "split.R", file, *theirs], repeats=3)
         assert theirs[1].read_text().split() == (out / "focal.txt").read_text().split()
     work = f"Split {records:,} records"
     yield Row(work, "command line", seconds, "data.table", peer, megabytes=megabytes)
@@ -54,6 +56,10 @@ def rows(folder: Path, records: int = 2_000_000) -> Iterator[Row]:
     yield Row(f"{work}, setting late ones to missing", "command line", seconds, megabytes=megabytes)
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        print(*rows(Path(scratch), int(sys.argv[1])), sep="\n")
+def large_rows(folder: Path, records: int = 20_000_000) -> Iterator[Row]:
+    """Ten times the size, each under a cap on its memory."""
+    seconds, megabytes = process(capped(6, write_records(folder, records)))
+    yield Row(f"Split {records:,} records", "command line", seconds, megabytes=megabytes)
+    read = [sys.executable, "-c", READ, "Phenotypes", folder / "records.csv"]
+    seconds, megabytes = process(capped(4, read))
+    yield Row(f"Read {records:,} phenotypes", "Python", seconds, megabytes=megabytes)

@@ -1,4 +1,4 @@
-"""How often the check for values that do not belong stops clean data, and what it catches.
+"""How often the readers' checks stop or cut clean data, and what the one on values catches.
 
 python benchmarks/false_alarms.py [SCALE [SEED]]     SCALE multiplies the number of samples
 """
@@ -6,8 +6,15 @@ python benchmarks/false_alarms.py [SCALE [SEED]]     SCALE multiplies the number
 import sys
 
 import numpy as np
+import pandas as pd
 
+from gpformulas.errors import InputError
+from gpformulas.inputs import Pedigree
+from gpformulas.readers.solutions import Solutions
+from gpformulas.readers.solutions.families import fits_families
 from gpformulas.readers.strays import find_strays
+from gpformulas.readers.tables import read_table
+from gpformulas.reading import read_input
 
 
 def families(rng, n):
@@ -52,6 +59,57 @@ def stopped(draw, n, samples, rng):
     return sum(bool(find_strays(draw(rng, n).astype(float))) for _ in range(samples))
 
 
+def loses_a_row(rng, name):
+    """A trial whose first and last rows are real, and are called by this name and a letter."""
+    n = rng.choice([20, 100, 500])
+    values = rng.normal(5, 1, (n, rng.integers(1, 4))).round(rng.integers(1, 5))
+    ids = [f"{name}A", *(f"L{row}" for row in range(n - 2)), f"{name}B"] if name else range(n)
+    return len(read_table(pd.DataFrame(values, pd.Index(ids, name="id")))) < n
+
+
+def herd(rng):
+    """Four generations numbered from 1, and EBVs of low or high reliability.
+
+    The first generation's sires have no row, and some are bought in under a foreign number.
+    """
+    size, sires = rng.choice([60, 150, 400]), rng.choice([3, 10, 25])
+    born = np.arange(4 * size) // size
+    sire = (born - 1) * size + rng.integers(sires, size=len(born))
+    dam = (born - 1) * size + rng.integers(size // 2, size, len(born))
+    ebv, own = rng.normal(size=len(born)), rng.uniform(0.2, 0.8)
+    for rows in (born == 1, born == 2, born == 3):
+        ebv[rows] = (ebv[sire[rows]] + ebv[dam[rows]]) / 2 + own * ebv[rows]
+    ids = pd.Index([str(n + 1) for n in range(len(born))])
+    table = pd.DataFrame({"id": ids, "sire": ids[sire], "dam": ids[dam]})
+    table.loc[born == 0, ["sire", "dam"]] = "0"
+    bought = rng.choice(np.flatnonzero(born), 12)
+    table.loc[bought, "sire"] = [f"USA{n}" for n in rng.integers(rng.integers(1, 6), size=12)]
+    return table[sires:], ids, ebv
+
+
+def doubts_a_parent(rng):
+    try:
+        read_input(Pedigree, herd(rng)[0])
+    except InputError:
+        return True
+    return False
+
+
+def doubts_the_ids(rng, *, scrambled):
+    table, ids, ebv = herd(rng)
+    run = Solutions(ids, {"ebv": rng.permutation(ebv) if scrambled else ebv}, None, {})
+    return fits_families(run, read_input(Pedigree, table, real="all")) is False
+
+
+TABLES = {
+    "Numbered rows taken for totals": lambda rng: loses_a_row(rng, ""),
+    "Named checks at either end taken for totals": lambda rng: loses_a_row(rng, "Check "),
+    "Real parents taken for stand-ins": doubts_a_parent,
+    "Real ids taken for a solver's codes": lambda rng: doubts_the_ids(rng, scrambled=False),
+    "A solver's codes found": lambda rng: doubts_the_ids(rng, scrambled=True),
+}
+
+
 def main(scale=1.0, seed=2027):
     rng = np.random.default_rng(int(seed))
     print(f"| Samples stopped | {' | '.join(f'{n:,} rows' for n in SIZES)} |")
@@ -69,6 +127,11 @@ def main(scale=1.0, seed=2027):
         counts = {n: min(samples[1], 200) for n, samples in SIZES.items()}
         cells = [f"{stopped(with_slip, n, k, rng)} of {k}" for n, k in counts.items()]
         print(f"| normal, with one slip {distance} SD out | {' | '.join(cells)} |")
+    rng = np.random.default_rng(int(seed))
+    print("\n| Tables | |\n|---|---|")
+    for name, trial in TABLES.items():
+        count = max(1, round(500 * scale))
+        print(f"| {name} | {sum(trial(rng) for _ in range(count))} of {count:,} |", flush=True)
 
 
 if __name__ == "__main__":

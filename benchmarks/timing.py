@@ -7,6 +7,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 GPFORMULAS = [sys.executable, "-m", "gpformulas"]
+READ = """
+import sys
+from gpformulas import inputs, reading
+reading.read_input(getattr(inputs, sys.argv[1]), sys.argv[2])
+"""
+"""A program that only reads: it takes the kind of input, and a file."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,11 @@ start = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
+
+
+def capped(gigabytes: int, command: Sequence[object]) -> list[object]:
+    """A command that fails if it asks for more memory."""
+    return ["prlimit", f"--data={gigabytes * 10**9}", *command]
 
 
 def process(command: Sequence[object], repeats: int = 1) -> tuple[float, float]:

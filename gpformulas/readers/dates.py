@@ -109,13 +109,9 @@ class Dates:
         return f'{where}: {self.column} is "{self.spellings[spelling]}"'
 
 
-def read_dates(
-    table: Table,
-    column: Column,
-    missing: Collection[str] = MISSING,
-) -> Dates:
+def read_dates(table: Table, column: Column, missing: Collection[str] = MISSING) -> Dates:
     """A column of dates, years, seasons such as 2019/20, or numbers such as generations."""
-    codes, spellings = numbered(table.ids(column, allow_empty=True))
+    codes, spellings = table.levels(column)
     cells = spellings.str.replace(_TIME, "", regex=True).str.lower()
     known = ~cells.isin([*map(str.lower, missing), "", "-999", "-9999"])
     # 0 is the first of generations, but unknown among calendar years.
@@ -203,7 +199,7 @@ def _with_century(year: int) -> int:
 def _day(cell: str, order: str) -> Day | None:
     """One cell as a date in this order. Where the year comes first in full, the order is plain."""
     parts = re.findall(r"\d+|[^\W\d]+", cell)
-    if re.fullmatch(r"\d{5,8}", cell):
+    if cell.isdecimal() and 5 <= len(cell) <= 8:
         return _undivided(cell, order)
     named = [_MONTHS.index(part[:3]) + 1 for part in parts if part[:3] in _MONTHS]
     digits = [part for part in parts if part.isdecimal()]

@@ -12,7 +12,8 @@ from gpformulas.errors import InputError, counted, listing
 from gpformulas.inputs.common import TableOptions
 from gpformulas.inputs.tables import AnimalsOptions, PhenotypesOptions
 from gpformulas.readers.id_column import choose_ids, counts_rows, id_candidates, is_named, is_open
-from gpformulas.readers.ids import Ids, padded, positions, read_id_table
+from gpformulas.readers.id_lists import read_id_table
+from gpformulas.readers.ids import Ids, padded, positions
 from gpformulas.readers.numeric_ids import numeric_ids
 from gpformulas.readers.tables import Table, read_table
 from gpformulas.readers.tables.reading import Rewrite

@@ -1,10 +1,6 @@
-"""Ids are text. Lists of them are read here, and all matching by id happens here."""
+"""Ids are text. All matching by id happens here."""
 
-import os
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,68 +9,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gpformulas.array_types import Mask, Positions
-from gpformulas.errors import InputError, counted, listing, option
-from gpformulas.inputs.common import TableOptions
+from gpformulas.errors import InputError, counted, listing
 from gpformulas.readers.numeric_ids import as_arrow, numeric_ids
-from gpformulas.readers.tables import ID, Block, Given, Table, fold, read_table
-from gpformulas.readers.tables.table import Spell
+from gpformulas.readers.tables import read_table
 
 Ids: TypeAlias = "pd.Index[str]"
-
-_TELLING_ROWS = 10
-
-
-def read_id_table(
-    source: "Given | Iterable[Any]",
-    name: str = "the list of ids",
-    stated: TableOptions | None = None,
-    spell: Spell = option,
-) -> Table:
-    """A list of ids, a file with them in a line or a column, or a table that has them."""
-    read = partial(read_table, name=name, stated=stated, spell=spell)
-    if isinstance(source, pd.DataFrame):
-        return read(source)
-    if not isinstance(source, str | os.PathLike | Block):
-        return read(_as_frame(source, name))
-    table = _read_id_file(partial(read, source))
-    if len(table) == 1 and not table.has_header:
-        in_a_line = [table.text(column)[0] for column in range(len(table.columns))]
-        return replace(
-            read(_as_frame(filter(None, in_a_line), name)), name=table.name, path=table.path
-        )
-    if not (table.has_header or table.stated.id) and _has_other_ids(table):
-        raise InputError(
-            f"{table.name} has no header, and both of its first two columns could hold the ids. "
-            f"List one id on each line, or say which, as with {spell('id', 2)}."
-        )
-    if table.has_header and len(table.columns) == 1 and not table.find(*ID):
-        note = f'{table.name}: "{table.columns[0]}" was read as a header, not as an id.'
-        return replace(table, notes=(*table.notes, note))
-    return table
-
-
-def _has_other_ids(table: Table) -> bool:
-    """As in a list of families and ids, or one with several ids on each line."""
-    telling = len(table) >= _TELLING_ROWS and len(table.columns) > 1
-    return telling and table.may_hold_ids(1) and not table.text(0).equals(table.text(1))
-
-
-def _read_id_file(read: Callable[..., Table]) -> Table:
-    # An id may hold spaces, so they separate columns only under a header that says so.
-    with suppress(InputError):
-        table = read()
-        one_name = table.columns[0] == "column 1" or fold("".join(table.columns)) in ID
-        if table.separator != " " or (table.find(*ID) and not one_name):
-            return table
-    return read(blanks=False)
 
 
 def as_ids(values: Iterable[Any], name: str = "the ids") -> Ids:
     """Ids from anywhere else, such as a header, spelt as `Table.ids` spells them."""
-    return read_table(_as_frame(values, name), name).ids(0)
+    return read_table(as_frame(values, name), name).ids(0)
 
 
-def _as_frame(values: Iterable[Any], name: str) -> pd.DataFrame:
+def as_frame(values: Iterable[Any], name: str) -> pd.DataFrame:
+    """Any list of ids as one column. A Series of true and false chooses among its index."""
     if isinstance(values, pd.Series) and values.dtype == bool:
         values = values.index[values]
     if not isinstance(values, Iterable):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gpformulas.array_types import Floats, Mask
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError, counted, listing
 from gpformulas.readers.strays import find_strays, is_run_of_nines
 from gpformulas.readers.tables import MISSING, Column, Table
@@ -42,18 +42,10 @@ def words_among(codes: Collection[str]) -> list[str]:
     return [code for code in map(str, codes) if _number(code) is None]
 
 
-def read_values(
-    table: Table,
-    column: Column,
-    codes: Codes,
-    *,
-    rows: Mask | None = None,
-    within: tuple[float, float] | None = None,
-) -> Measured:
-    """A column as numbers, under `check_values`. `rows` are one trait's in a stacked table."""
+def read_values(table: Table, column: Column, codes: Codes) -> Measured:
+    """A column as numbers, under `check_values`."""
     values = table.numbers(column, (*NO_VALUE, *words_among(codes.missing)))
-    values = values if rows is None else np.where(rows, values, np.nan)
-    return check_values(values, table, table.column(column), codes, within=within)
+    return check_values(values, table, table.column(column), codes)
 
 
 def check_values(

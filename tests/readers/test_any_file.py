@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gpformulas.errors import InputError
-from gpformulas.readers.ids import read_id_table
+from gpformulas.readers.id_lists import read_id_table
 from gpformulas.readers.solutions import READERS
 from support.runs import read_pedigree, read_run
 

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gpformulas.errors import InputError
+from gpformulas.readers.id_lists import read_id_table
 from gpformulas.readers.ids import (
     as_ids,
     lookalikes,
     positions,
-    read_id_table,
     require_present,
     require_unique,
 )

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from gpformulas.errors import InputError
 from gpformulas.readers.strays import find_strays
 from gpformulas.readers.tables import read_table
-from gpformulas.readers.values import Codes, read_values
+from gpformulas.readers.values import NO_VALUE, Codes, check_values
 
 RNG = np.random.default_rng(11)
 EBVS = RNG.normal(0, 0.7, 600).round(4)
@@ -16,7 +16,7 @@ WEIGHTS = RNG.normal(110, 28, 160).round(1)
 
 def read(values, within=None, **codes):
     table = read_table(pd.DataFrame({"id": range(len(values)), "y": values}), "run")
-    return read_values(table, "y", Codes(**codes), within=within)
+    return check_values(table.numbers("y", NO_VALUE), table, "y", Codes(**codes), within=within)
 
 
 @pytest.mark.parametrize("code", [-99, 999, -999, 9999, -999.99, -999999])

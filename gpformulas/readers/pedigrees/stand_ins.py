@@ -104,7 +104,7 @@ class Founders:
         why = "a pair of founders with far more breeding offspring than any usual family has"
         found = np.zeros_like(suspect)
         breeds = (self.uses > 0) & (self.sire >= 0) & (self.dam >= 0)
-        of_suspects = breeds & suspect[self.sire] & suspect[self.dam]
+        of_suspects = breeds & suspect.take(self.sire) & suspect.take(self.dam)
         pairs, sizes = self._families(of_suspects)
         if sizes.max(initial=0) >= _MANY:
             usual = np.median(np.append(np.sort(self._families(breeds)[1])[:-1], 1))
@@ -166,20 +166,20 @@ class Founders:
     @cached_property
     def _have_one_sex(self) -> bool | None:
         """Whether later parents with several mates keep to one column. None if there are few."""
-        mated = (self.sire >= 0) & (self.dam >= 0)
-        mated[np.flatnonzero(mated)[:-_ROWS_JUDGED]] = False
-        sires, dams = self._families(mated)[0]
-        as_sire, as_dam = self._count(sires), self._count(dams)
-        telling = ~self.is_founder & (as_sire + as_dam > 1)
+        mated = np.flatnonzero((self.sire >= 0) & (self.dam >= 0))[-_ROWS_JUDGED:]
+        pairs = self._families(mated)[0]
+        parents, places = np.unique_inverse(pairs)
+        as_sire, as_dam = (np.bincount(side, minlength=len(parents)) for side in places)
+        telling = ~self.is_founder[parents] & (as_sire + as_dam > 1)
         both = (telling & (as_sire > 0) & (as_dam > 0)).sum()
         if self.plants or 50 * both > max(telling.sum(), 50):
             return False
         return True if telling.sum() >= _MANY else None
 
-    def _families(self, members: Mask) -> tuple[Positions, Positions]:
+    def _families(self, members: Mask | Positions) -> tuple[Positions, Positions]:
         """The sire and dam of each full-sib family among these individuals, and its size."""
-        keys, sizes = np.unique_counts(self.sire[members] * len(members) + self.dam[members])
-        return np.stack(np.divmod(keys, len(members))), sizes
+        keys, sizes = np.unique_counts(self.sire[members] * len(self.sire) + self.dam[members])
+        return np.stack(np.divmod(keys, len(self.sire))), sizes
 
     def _count(self, parents: Positions) -> Positions:
         return np.bincount(parents + 1, minlength=len(self.sire) + 1)[1:]

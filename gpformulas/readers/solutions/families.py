@@ -14,7 +14,7 @@ from gpformulas.readers.solutions.run import Solutions
 from gpformulas.sources import Source
 
 # With the right ids the correlation is 0.5 or more. With wrong ones it is 0, give or take 1/√n.
-_SEEN, _ABSENT, _TELLING_PAIRS = 0.3, 0.15, 200
+_USUAL, _SEEN, _ABSENT = 0.5, 0.3, 0.15
 _ERAS = 20
 
 
@@ -75,7 +75,7 @@ def _resemble(offspring: Floats, parents: Floats) -> bool | None:
     n = pairs.shape[1]
     if n < _ERAS or not np.ptp(pairs, axis=1).all():
         return None
-    if n >= _TELLING_PAIRS and np.corrcoef(pairs[0], pairs[1])[0, 1] < _ABSENT:
+    if np.corrcoef(pairs[0], pairs[1])[0, 1] < min(_ABSENT, _USUAL - 5 / np.sqrt(n)):
         return False
     # Codes and pedigrees both tend to run from old to young, so the genetic trend is taken out.
     eras = np.array_split(pairs, min(_ERAS, n // 10), axis=1)

@@ -20,7 +20,7 @@ from gpformulas.readers.tables.table import Table
 from gpformulas.readers.text import read_bytes
 
 _UTF16 = {BOM_UTF16_LE: "utf-16-le", BOM_UTF16_BE: "utf-16-be"}
-_BYTES_AT_ONCE = 1 << 18
+_BYTES_AT_ONCE, _LINES_AT_ONCE = 1 << 18, 1 << 16
 _QUOTED = rb'"(?:[^"]|"")*"'
 
 
@@ -47,7 +47,7 @@ class Copier:
         if self._lines is None:
             self._write_cells(path, [cells[kept] for cells in self._cells()])
         else:
-            self._write_text(path, self._lines.filter(self._outside(~kept, len(self._lines))))
+            self._write_text(path, self._lines, self._outside(~kept, len(self._lines)))
 
     def write_coded(self, path: Path, coded: Mapping[str, Mask], code: str) -> None:
         """Write all rows, with `code` in each of these columns' marked rows."""
@@ -70,7 +70,7 @@ class Copier:
         is_new = np.zeros(len(lines), bool)
         is_new[first] = True
         lines = pc.replace_with_mask(lines, is_new, pa.array(new, lines.type))
-        self._write_text(path, lines.filter(is_new | self._outside(rows, len(lines))))
+        self._write_text(path, lines, is_new | self._outside(rows, len(lines)))
 
     def _outside(self, rows: Mask, count: int) -> Mask:
         """The lines outside these rows, less the totals, which would sum up those rows too."""
@@ -80,12 +80,14 @@ class Copier:
             others[first[n] : last[n] + 1] = False
         return others
 
-    def _write_text(self, path: Path, lines: pa.Array) -> None:
-        text = lines.buffers()[2][: lines.total_values_length]
-        if self._codec:
-            text = str(text, "utf-8", "surrogatepass").encode(self._codec, "surrogatepass")
+    def _write_text(self, path: Path, lines: pa.Array, chosen: Mask) -> None:
         with (gzip.open if self.suffix.lower().endswith(".gz") else open)(path, "wb") as file:
-            file.write(text)
+            for part in spans(len(lines), _LINES_AT_ONCE):
+                some = lines[part].filter(chosen[part])
+                text = some.buffers()[2][: some.total_values_length]
+                if self._codec:
+                    text = str(text, "utf-8", "surrogatepass").encode(self._codec, "surrogatepass")
+                file.write(text)
 
     def _cells(self) -> "list[pd.Index[str]]":
         return [self._table.text(column) for column in range(len(self._table.columns))]

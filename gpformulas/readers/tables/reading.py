@@ -1,7 +1,6 @@
 """From a path or a pandas object to a `Table`."""
 
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -78,15 +77,30 @@ def read_table(
             f"{path} is an old .xls workbook or has a password. Save it as a plain .xlsx or .csv."
         )
     if not data.startswith(_ZIP):
-        data = rewrite(_as_text(data, path)) if rewrite else _as_text(data, path)
-        return finished(_text_table(data, _outline(data, path, header, blanks, spell)))
-    sheet = sheet or _sheet_named(source, path, stated)
+        text = _as_text(data, path)
+        return finished(
+            _text_table(rewrite(text) if rewrite else text, path, header, blanks, spell)
+        )
+    return _workbook_table(data, path, sheet or _sheet_named(source, path, stated), of_cells, spell)
+
+
+def _workbook_table(
+    data: bytes,
+    path: Path,
+    sheet: str | None,
+    of_cells: Callable[[workbooks.Sheet, str, Path], Table],
+    spell: Spell,
+) -> Table:
     found = workbooks.sheets(data, str(path), sheet)
     if len(found) > 1:
-        with suppress(*[InputError] * (sheet is None)):
+        try:
             tables = {each.title: of_cells(each, f"{path}#{each.title}", path) for each in found}
             if sheet or are_trials(list(tables.values())):
                 return stacked(tables, str(path))
+        except InputError:
+            # Sheets that nobody asked to stack need not all be tables.
+            if sheet:
+                raise
     only = workbooks.only_sheet(found, str(path), f", or stack them with {spell('sheet', 'all')}")
     return of_cells(only, f"{path}#{sheet}" if sheet else str(path), path)
 
@@ -158,15 +172,12 @@ def _as_text(data: bytes, path: Path) -> bytes:
     return data
 
 
-def _outline(data: bytes, path: Path, header: Header, blanks: bool, spell: Spell) -> TableOutline:
+def _text_table(data: bytes, path: Path, header: Header, blanks: bool, spell: Spell) -> Table:
     lines = delimited.sample_lines(data)
     separator = delimited.find_separator(lines, blanks) if lines else ","
     first = list(islice(delimited.records(data, separator, str(path)), len(lines)))
-    return TableOutline.of(first, str(path), path, separator, header, spell)
-
-
-def _text_table(data: bytes, outline: TableOutline) -> Table:
-    cells = delimited.rectangle(data, outline.separator, outline.start, outline.width)
+    outline = TableOutline.of(first, str(path), path, separator, header, spell)
+    cells = delimited.rectangle(data, separator, outline.start, outline.width)
     if cells is None:
-        return outline.gather(delimited.records(data, outline.separator, outline.name))
+        return outline.gather(delimited.records(data, separator, outline.name))
     return outline.table(cells, np.arange(outline.start, outline.start + len(cells[0])))

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gpformulas.array_types import Floats
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, listing, option, suggestion
 from gpformulas.inputs.common import TableOptions
 from gpformulas.readers.numeric_ids import numeric_ids
@@ -186,6 +186,17 @@ class Table:
                 "id is taken for a number. Export the ids again, formatted as text."
             )
         return ids
+
+    def levels(self, column: Column) -> tuple[Positions, "pd.Index[str]"]:
+        """Each row's place among a column's distinct cells, and those as `ids` spells them."""
+        coded = pc.dictionary_encode(self.cells[self.position(column)], "encode")
+        places = np.asarray(
+            pa.chunked_array([c.indices for c in coded.chunks], pa.int32()), np.intp
+        )
+        # Places are given out in order, so a cell first stands where the greatest so far rises.
+        count = places.max(initial=-1) + 1
+        first = np.searchsorted(np.maximum.accumulate(places), np.arange(count))
+        return places, self.only(column).take(first).ids(0, allow_empty=True)
 
     def cells_as_ids(self, column: Column) -> "pd.Index[str]":
         """A column spelt as `ids` spells it, with nothing refused."""

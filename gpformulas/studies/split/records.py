@@ -86,17 +86,18 @@ def _phenotypes(reading: Reading, date: list[str]) -> Phenotypes:
     """Whole lines are dropped whichever columns are traits, so only a code needs those settled."""
     [source] = reading.sources("phenotypes")
     described_by = (*source.options.described_by, *date)
-    found: Phenotypes | None = None
-    if not source.options.trait and reading["set_missing"] is None:
-        found = reading.read(source, described_by=described_by, trait=(ALL,), keep=(ALL,))
-    if found is None or len(found.traits) == 1:
-        found = reading.read(source, described_by=described_by)
-    else:
+    read = partial(reading.read, source, described_by=described_by)
+    is_open = not source.options.trait and reading["set_missing"] is None
+    try:
+        found: Phenotypes = read()
+    except InputError:
+        if not is_open or len((found := read(trait=(ALL,), keep=(ALL,))).traits) == 1:
+            raise
+    if is_open and len(found.traits) > 1:
         reading.note(
             f"A line counts as a record if it has a value in any of {listing(found.traits)}. "
             f"To choose the focal animals by one trait, name it with {option('trait')}."
         )
-    assert found is not None
     if not (found.table.has_header or source.options.id):
         _require_plain_ids(found.table, [*date, *source.options.trait])
     return found

@@ -58,8 +58,8 @@ def report(
         "records_kept": [cut.early_records for cut in cuts],
         "records_late": [cut.late_records for cut in cuts],
         "focal": [len(cut.focal) for cut in cuts],
-        "slope_margin": [_rounded(cut.outlook.slope) for cut in cuts],
-        "bias_margin": [_rounded(cut.outlook.bias) for cut in cuts],
+        "slope_margin": [_rounded(cut.slope_margin) for cut in cuts],
+        "bias_margin": [_rounded(cut.bias_margin) for cut in cuts],
     }
     focal = {
         "cutoff": np.repeat(table["cutoff"], table["focal"]),
@@ -109,7 +109,7 @@ def _finding(cut: Cut, rule: FocalRule, code: str | None) -> str:
         f"Cut-off {cut.cutoff}: {counted(cut.early_records, 'record')} kept, "
         f"{cut.late_records:,} {fate}, and {counted(len(cut.focal), f'focal {who}')}."
     )
-    slope, bias = cut.outlook.slope, cut.outlook.bias
+    slope, bias = cut.slope_margin, cut.bias_margin
     if slope is None or bias is None:
         return (
             f"{counts} They are too few, or too closely related, for the audit to give intervals."
