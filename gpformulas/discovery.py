@@ -35,13 +35,13 @@ def plugin_folder() -> Path:
     return user_config_path("gpformulas", appauthor=False, roaming=True) / "plugins"
 
 
-def sources() -> list[Module]:
+def modules() -> list[Module]:
     """Our own modules first, so that nothing can take their names."""
     installed = [
         Module(point.name, point.value, point.load, getattr(point.dist, "name", "") == "gpformulas")
         for point in entry_points(group="gpformulas")
     ]
-    installed.sort(key=lambda source: not source.is_ours)
+    installed.sort(key=lambda module: not module.is_ours)
     files = sorted(plugin_folder().glob("[!.]*.py"))
     return installed + [Module(path.stem, str(path), partial(_run_file, path)) for path in files]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gpformulas.array_types import Floats
+from gpformulas.array_types import Floats, Positions
 from gpformulas.declaring import UNCHECKED, Check, traced_as
 
 # Transposing a tile of this side stays in the processor's cache.
@@ -14,6 +14,11 @@ _TILE = 256
 def spans(stop: int, size: int, start: int = 0) -> Iterator[slice]:
     """Consecutive slices of at most `size` that cover `start` to `stop`."""
     return (slice(at, min(at + size, stop)) for at in range(start, stop, size))
+
+
+def evenly(count: int, most: int) -> Positions:
+    """Up to `most` of `count` places, evenly spread."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 
 
 def lower_tiles(order: int) -> Iterator[tuple[slice, slice]]:

@@ -126,7 +126,7 @@ class Registry(Mapping[str, Formula]):
                 for name in discovery.blocked_names():
                     manager.set_blocked(name)
                 with _guarded():
-                    for source in discovery.sources():
+                    for source in discovery.modules():
                         self._add_source(manager, source)
         return self._formulas
 

@@ -88,7 +88,7 @@ one from `gpformulas template STUDY`. In Python, `output=` writes what `-o` does
 
 
 def ours() -> list[gp.Formula]:
-    origins = {source.name for source in discovery.sources() if source.is_ours}
+    origins = {source.name for source in discovery.modules() if source.is_ours}
     return [formula for formula in gp.formulas.values() if formula.origin in origins]
 
 

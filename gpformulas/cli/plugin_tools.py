@@ -70,7 +70,7 @@ def _everything() -> list[Plugin]:
 
 def _check_exists(name: str) -> None:
     # A plugin that hangs or crashes on import must be blockable without being loaded.
-    known = [source.name for source in discovery.sources()]
+    known = [source.name for source in discovery.modules()]
     if name not in known:
         known += [each for p in _everything() for each in (*p.formulas, *p.others, *p.left_out)]
     if name not in known:

@@ -22,7 +22,7 @@ def genomic_matrix(genotypes: Genotypes, markers: Markers, rows: Positions) -> R
     memory.require(needed, f"G of {counted(len(rows), 'individual')}")
     matrix = genomic_blocks(markers, rows).among
     notes = (*genotypes.notes, *marker_notes(genotypes, markers, rows))
-    return Relationships(genotypes.name, genotypes.ids[rows], matrix, notes, genotypes.paths)
+    return Relationships(genotypes.name, genotypes.ids[rows], matrix, notes)
 
 
 def marker_notes(genotypes: Genotypes, markers: Markers, rows: Positions) -> list[str]:

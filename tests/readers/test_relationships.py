@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from gpformulas import InputError
-from gpformulas.readers.relationships import layouts
+from gpformulas.readers.relationships import labelled
 from support.genotypes import population, read_relationships, slow_g
 
 IDS = ["007", "7", "33-16", "Zoë"]
@@ -49,7 +49,7 @@ def assert_is_k(found):
 )
 @pytest.mark.parametrize("large", [2, 2000])
 def test_each_layout_gives_the_matrix(tmp_path, text, large, monkeypatch):
-    monkeypatch.setattr(layouts, "LARGE_ORDER", large)
+    monkeypatch.setattr(labelled, "LARGE_ORDER", large)
     assert_is_k(read(tmp_path, text))
 
 

@@ -47,7 +47,7 @@ def read_blupf90(path: Path) -> Genotypes:
         return _COPIES.take(store.take(individuals, markers))
 
     markers = MarkerMap(store.shape[1])
-    return Genotypes(str(path), "a BLUPF90 SNP file", ids, markers, codes, (path,), no_calls=("5",))
+    return Genotypes(str(path), "a BLUPF90 SNP file", ids, markers, codes, no_calls=("5",))
 
 
 def _codes(strings: list[bytes], markers: int, where: str) -> NDArray[np.int8]:

@@ -7,9 +7,9 @@ import numpy as np
 
 from gpformulas.array_types import Floats, Mask, Positions
 from gpformulas.errors import InputError
-from gpformulas.matrices import spans
+from gpformulas.matrices import evenly, spans
 from gpformulas.readers.genotypes.matrix import Genotypes
-from gpformulas.readers.genotypes.store import Selection, spread
+from gpformulas.readers.genotypes.store import Selection
 
 _MARKERS_JUDGED = 3000
 _INDIVIDUALS_JUDGED = 1000
@@ -17,7 +17,7 @@ _CLEAR_LOG_ODDS = 10
 
 
 @dataclass(frozen=True)
-class Pair:
+class SharedMarkers:
     """The markers that two files share, by their places in each, and which are known swapped."""
 
     first: Genotypes
@@ -29,34 +29,34 @@ class Pair:
     def codes(self, markers: Selection) -> tuple[Floats, Floats]:
         """Of some individuals of each file."""
         here, there = (
-            each.read(spread(len(each.ids), _INDIVIDUALS_JUDGED), places[markers])
+            each.read(evenly(len(each.ids), _INDIVIDUALS_JUDGED), places[markers])
             for each, places in ((self.first, self.ours), (self.second, self.theirs))
         )
         return here, np.where(self.swapped[markers], 2 - there, there)
 
 
-def require_same_alleles(pair: Pair, drift: float) -> None:
+def require_same_alleles(shared: SharedMarkers, drift: float) -> None:
     """Refuse files whose frequencies differ in a way that drift of this size does not explain."""
-    both = sorted(pair.codes(spread(len(pair.ours), _MARKERS_JUDGED)), key=len, reverse=True)
+    both = sorted(shared.codes(evenly(len(shared.ours), _MARKERS_JUDGED)), key=len, reverse=True)
     calls = np.array([(~np.isnan(codes)).sum(axis=0) for codes in both])
     copies = np.array([np.nansum(codes, axis=0, dtype=float) for codes in both])
     known = calls.all(axis=0)
     calls, copies = calls[:, known], copies[:, known]
     large, small = copies / (2 * calls)
     if _counts_by_rarity(large) and _counts_by_rarity(small):
-        _refuse(pair, "each count the allele that is rarer, or commoner, in that file")
+        _refuse(shared, "each count the allele that is rarer, or commoner, in that file")
     rise = _rise_of_rare_alleles(both[0][:, known], small)
     # Drift moves a frequency either way, so on average a rare allele stays rare.
     are_mirrored = (rise > 0.5).any() and _log_odds_of_swaps(copies, calls) > _CLEAR_LOG_ODDS
     if are_mirrored or _averages_over(rise, drift):
         _refuse(
-            pair,
+            shared,
             f"do not seem to count the same allele of the same markers: {(rise > 0.5).sum():,} of "
             f"{len(rise):,} alleles that are rare in one are common in the other",
         )
     # A table of 0/1/2 that happens to hold no 2 is taken for 0/1, which doubles its frequencies.
     if any(_averages_over(shift, drift + 0.04) for shift in (large - small, small - large)):
-        first, second = pair.first, pair.second
+        first, second = shared.first, shared.second
         raise InputError(
             f"{first.name} and {second.name} do not seem to be coded alike: one was read as "
             f"{first.layout}, the other as {second.layout}, and their mean frequencies are far "
@@ -78,11 +78,12 @@ def _rise_of_rare_alleles(larger: Floats, frequencies: Floats) -> Floats:
     return np.asarray(rise[(abs(picking - 0.5) > 0.25) & ~np.isnan(rise)])
 
 
-def _refuse(pair: Pair, fault: str) -> NoReturn:
+def _refuse(shared: SharedMarkers, fault: str) -> NoReturn:
+    first, second = shared.first, shared.second
     raise InputError(
-        f"{pair.first.name} and {pair.second.name} {fault}. Give both in a format that names two "
-        f"bases (.bed, VCF, HapMap). Or give {pair.second.option('alleles', 'infer')} to find the "
-        f"swapped markers from the others, or {pair.second.option('alleles', 'same')} if none is."
+        f"{first.name} and {second.name} {fault}. Give both in a format that names two bases "
+        f"(.bed, VCF, HapMap). Or give {second.option('alleles', 'infer')} to find the swapped "
+        f"markers from the others, or {second.option('alleles', 'same')} if none is."
     )
 
 
@@ -121,14 +122,14 @@ def _log_odds_of_swaps(copies: Floats, calls: Floats) -> float:
     return float(max(mixed) - same.sum(axis=1).max())
 
 
-def inferred_swaps(pair: Pair) -> Mask:
+def inferred_swaps(shared: SharedMarkers) -> Mask:
     """The markers whose codes in the second file run against what its other markers predict.
 
     The prediction is GBLUP from the first file, a block of neighbouring markers at a time.
     """
-    blocks = -(-len(pair.ours) // _MARKERS_JUDGED)
-    size = -(-len(pair.ours) // blocks)
-    return np.concatenate([_swaps(*pair.codes(span)) for span in spans(len(pair.ours), size)])
+    blocks = -(-len(shared.ours) // _MARKERS_JUDGED)
+    size = -(-len(shared.ours) // blocks)
+    return np.concatenate([_swaps(*shared.codes(span)) for span in spans(len(shared.ours), size)])
 
 
 def _swaps(ours: Floats, theirs: Floats) -> Mask:

@@ -47,7 +47,7 @@ def read_raw(source: Source[Any], outline: GridOutline) -> Genotypes:
     known = Conventions("PLINK .raw", INDIVIDUALS, "0/1/2", np.array(columns), key=1)
     found = read_calls(source, outline, known)
     markers = MarkerMap(len(names), names, (), counted_alleles, others)
-    return replace(found, layout=known.name, markers=markers, remarks=found.remarks[1:])
+    return replace(found, layout=known.name, markers=markers)
 
 
 def is_hapmap(outline: GridOutline) -> bool:

@@ -100,7 +100,6 @@ def read_list(source: Source[Any], grid: Grid) -> Genotypes:
         ids,
         MarkerMap(len(marker_names), marker_names),
         store.take,
-        (grid.path,) if grid.path else (),
         tuple(_against_its_header(grid, columns.row, store.shape)),
         id_column=names[sample],
     )

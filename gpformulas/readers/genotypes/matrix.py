@@ -48,10 +48,11 @@ class Genotypes:
     ids: Ids
     markers: MarkerMap = field(repr=False)
     codes: CopiesReader = field(repr=False)
-    paths: tuple[Path, ...] = ()
     remarks: tuple[str, ...] = ()
     families: Sequence[str] = field(default=(), repr=False)
     """PLINK's family ids, which GCTA matches on. Empty for the other formats."""
+    files: Sequence[Path] = ()
+    """Those that were read, where there are several."""
     id_column: str = ""
     no_calls: tuple[str, ...] = ()
     """The codes that were taken for a missing call."""

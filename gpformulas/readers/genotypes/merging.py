@@ -8,7 +8,11 @@ import numpy as np
 
 from gpformulas.array_types import Mask, Positions
 from gpformulas.errors import InputError, counted, listing
-from gpformulas.readers.genotypes.frequencies import Pair, inferred_swaps, require_same_alleles
+from gpformulas.readers.genotypes.frequencies import (
+    SharedMarkers,
+    inferred_swaps,
+    require_same_alleles,
+)
 from gpformulas.readers.genotypes.matrix import Copies, Genotypes, MarkerMap, left_out_note
 from gpformulas.readers.genotypes.store import Selection
 from gpformulas.readers.ids import positions
@@ -44,16 +48,16 @@ def merge(first: Genotypes, second: Genotypes) -> Genotypes:
     if not all(_names_bases(each.markers) for each in (first, second)):
         # Breeds drift far apart. That is allowed for where the format says which allele counts.
         stated = named and "table" not in first.layout + second.layout
-        pair = Pair(first, ours, second, theirs, swapped)
+        shared = SharedMarkers(first, ours, second, theirs, swapped)
         if second.alleles == "infer":
-            mirrored = inferred_swaps(pair)
+            mirrored = inferred_swaps(shared)
             swapped = swapped ^ mirrored
             remarks.append(
                 f"{second.name}: {counted(int(mirrored.sum()), 'marker')} seemed to count the "
                 "other allele, judged by the other markers, and were turned over."
             )
         elif not second.alleles:
-            require_same_alleles(pair, drift=0.25 if stated else 0.06)
+            require_same_alleles(shared, drift=0.25 if stated else 0.06)
 
     def read(rows: Selection, wanted: Selection) -> Copies:
         rows = np.arange(len(first.ids) + len(second.ids))[rows]
@@ -64,10 +68,9 @@ def merge(first: Genotypes, second: Genotypes) -> Genotypes:
         block[later] = np.subtract(2, codes, out=codes, where=swapped[wanted])
         return block
 
-    ids, paths = first.ids.append(second.ids), first.paths + second.paths
     notes = (*first.notes, *second.notes, *remarks)
     families = [*(first.families or first.ids), *(second.families or second.ids)]
-    return Genotypes(name, "one set", ids, markers, read, paths, notes, families)
+    return Genotypes(name, "one set", first.ids.append(second.ids), markers, read, notes, families)
 
 
 def _names_bases(markers: MarkerMap) -> bool:

@@ -7,7 +7,7 @@ from string import digits
 from typing import Any
 
 from gpformulas.errors import InputError, listing
-from gpformulas.readers.genotypes.store import spread
+from gpformulas.matrices import evenly
 from gpformulas.sources import Source
 
 _WORD = re.compile(r"\D+\d?")
@@ -59,7 +59,7 @@ def _numbered_run(names: Sequence[str]) -> tuple[int, int]:
     """The first and last name that is numbered, unless words stand between those too."""
     count = len(names)
     ends = {*range(count)[:_AT_EACH_END], *range(count)[-_AT_EACH_END:]}
-    stems = {n: names[n].rstrip(digits) for n in sorted(ends.union(spread(count, _BETWEEN)))}
+    stems = {n: names[n].rstrip(digits) for n in sorted(ends.union(evenly(count, _BETWEEN)))}
     # M1 is no word beside M12, nor in a panel of M1 to M8.
     series = {stem for n, stem in stems.items() if not _WORD.fullmatch(names[n])}
     series |= {stem for stem, often in Counter(stems.values()).items() if 2 * often > len(stems)}

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from gpformulas.errors import InputError
+from gpformulas.matrices import evenly
 from gpformulas.readers.genotypes.evidence import known_markers, matching, other_ids
 from gpformulas.readers.genotypes.matrix import Copies
 from gpformulas.readers.genotypes.outline import CHROMOSOME, MARKER, GridOutline
 from gpformulas.readers.genotypes.parsed import Parsed
-from gpformulas.readers.genotypes.store import spread
 from gpformulas.readers.tables import ID, fold
 
 INDIVIDUALS, MARKERS = "individuals", "markers"
@@ -91,7 +91,7 @@ def _by_means(sample: Copies) -> str | None:
 
 
 def _by_values(parsed: Parsed) -> str | None:
-    sample = parsed.store.take(*(spread(size, _SAMPLED) for size in parsed.store.shape))
+    sample = parsed.store.take(*(evenly(size, _SAMPLED) for size in parsed.store.shape))
     if not (letters := parsed.letters):
         sample[(sample < -1) | (sample > (parsed.source.options.ploidy or 2))] = np.nan
         return _by_means(sample)

@@ -56,7 +56,7 @@ def read_bed(path: Path) -> Genotypes:
         ids,
         MarkerMap(len(names), names, places, first, second),
         codes,
-        (bed, bim, fam),
+        files=(bed, bim, fam),
         families=[row[0] for _, row in individuals],
         id_column=f"{fam.name}, column 2",
     )

@@ -49,7 +49,7 @@ def read_genotypes(source: Source[Any]) -> Genotypes:
         left_out=found.left_out,
         missing=found.no_calls,
         notes=found.notes,
-        files=found.paths,
+        files=found.files,
     )
     return found
 

@@ -17,11 +17,6 @@ Selection = Positions | slice
 _MAPPED_BYTES = 1 << 25
 
 
-def spread(count: int, most: int) -> Positions:
-    """Up to `most` of `count` places, evenly."""
-    return np.unique(np.linspace(0, count - 1, min(count, most)).astype(np.intp))
-
-
 class CodeFile:
     """A matrix on disk, row after row."""
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, listing
+from gpformulas.matrices import evenly
 from gpformulas.readers.genotypes import orientation
 from gpformulas.readers.genotypes.coding import Survey, find_coding
 from gpformulas.readers.genotypes.evidence import matching, other_ids
@@ -29,7 +30,6 @@ from gpformulas.readers.genotypes.outline import (
     call_columns,
 )
 from gpformulas.readers.genotypes.parsed import Parsed
-from gpformulas.readers.genotypes.store import spread
 from gpformulas.readers.id_column import choose_ids
 from gpformulas.readers.ids import Ids, as_ids
 from gpformulas.readers.tables import fold
@@ -134,7 +134,6 @@ def _as_stored(
         ids,
         markers,
         stored,
-        (labels.path,) if labels.path else (),
         (*parsed.outline.notes, *labels.notes, *note),
         left_out={"closing rows": len(labels.summary_lines), "other columns": len(unused)},
     )
@@ -146,7 +145,7 @@ def _decoded(parsed: Parsed, found: Genotypes, usual: str) -> Genotypes:
     survey = Survey(options.ploidy or 2, list(map(parsed.outline.label, parsed.columns.tolist())))
     for band in store.bands():
         survey.add(store.band(band), parsed.where(parsed.labels.lines[band]))
-    sample = found.read(spread(len(found.ids), 500), spread(found.markers.count, 3000))
+    sample = found.read(evenly(len(found.ids), 500), evenly(found.markers.count, 3000))
     coding = find_coding(parsed.source, survey, sample, usual)
     no_calls = (*map(str, coding.no_calls), *options.no_call)
     note = [f"{found.name}: {listing(no_calls)} was read as a missing call."] * bool(no_calls)

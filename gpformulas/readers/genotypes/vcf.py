@@ -69,7 +69,7 @@ def read_vcf(path: Path, ploidy: int) -> Genotypes:
             store.append(_codes(list(alike), ids, path, tally, ploidy))
     ids = _samples((1, b""), path) if ids is None else ids
     markers = MarkerMap(len(names), names, places, alts, refs)
-    found = Genotypes(str(path), "VCF", ids, markers, store.turned, (path,), _remarks(tally, path))
+    found = Genotypes(str(path), "VCF", ids, markers, store.turned, _remarks(tally, path))
     return found.having_left_out(multiallelic, "with more than two alleles")
 
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from gpformulas import memory, progress
-from gpformulas.array_types import Floats
+from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError
-from gpformulas.matrices import asymmetric_at, indefinite_at
-from gpformulas.readers.genotypes.store import spread
-from gpformulas.readers.relationships.layouts import TASSEL, Relationships
+from gpformulas.matrices import asymmetric_at, evenly, indefinite_at
+from gpformulas.readers.relationships.labelled import TASSEL
+from gpformulas.readers.relationships.matrix import Relationships
 from gpformulas.sources import Source
 
 _INVERSE_NAME = re.compile(r"(?<![a-z])[aghk][-_.]?inv(?![a-z])|inverse|\.giv", re.IGNORECASE)
@@ -24,6 +24,12 @@ _ROWS_JUDGED = 1000
 def checked(source: Source[Any], found: Relationships) -> Relationships:
     name, ids, matrix = found.name, found.ids, found.matrix
     memory.require(4 * matrix.size, f"Checking {name}")
+    if not np.isfinite([matrix.min(), matrix.max()]).all():
+        row, column = divmod(int(np.isfinite(matrix).argmin()), len(matrix))
+        raise InputError(
+            f"{name}: the relationship of {ids[row]} with {ids[column]} is missing or not finite. "
+            "Every pair needs a number."
+        )
     if matrix.diagonal().min() <= 0:
         row = int(matrix.diagonal().argmin())
         raise InputError(
@@ -63,7 +69,7 @@ def _sign_of_an_inverse(source: Source[Any], matrix: Floats) -> str:
     """Close relatives are the few large values of a matrix, and the few negative of its inverse."""
     if source.path and _INVERSE_NAME.search(source.path.name):
         return "it is named like one"
-    rows = spread(len(matrix), _ROWS_JUDGED)
+    rows = evenly(len(matrix), _ROWS_JUDGED)
     # Each row of a centred G sums to its small ridge, and of its inverse to one over that.
     sums, diagonal = matrix[rows].sum(axis=1), matrix.diagonal().mean()
     is_level = np.ptp(sums) < 0.01 * max(diagonal, sums.mean())
@@ -80,7 +86,7 @@ def _sign_of_an_inverse(source: Source[Any], matrix: Floats) -> str:
     return "the values that stand out are the lowest, where those of relatives would be highest"
 
 
-def _skew(block: Floats, rows: Any, diagonal: Floats) -> float:
+def _skew(block: Floats, rows: Positions, diagonal: Floats) -> float:
     """Of these rows' off-diagonal values, scaled to correlations."""
     scale = diagonal.astype(np.float32) ** -0.5
     values = block.astype(np.float32) * scale[rows, None] * scale

@@ -86,7 +86,7 @@ _PLANT_EXAMPLE = {
 
 
 @dataclass(frozen=True)
-class Inputs:
+class PlanInputs:
     """`values` has only what is known. A choice is there as its entry in `choices`."""
 
     values: dict[str, Any]
@@ -117,7 +117,7 @@ def numbers() -> dict[str, Parameter]:
     return found
 
 
-def settled(stated: Mapping[str, Any]) -> Inputs:
+def settled(stated: Mapping[str, Any]) -> PlanInputs:
     """Refuses what contradicts itself."""
     notes: list[str] = []
     given = _respelt({name: value for name, value in stated.items() if value is not None})
@@ -148,7 +148,7 @@ def settled(stated: Mapping[str, Any]) -> Inputs:
         "record": [kind.label for kind in KINDS],
         "fitted_to": list(FITTED_TO),
     }
-    return Inputs(values, choices, for_plants, is_example, notes)
+    return PlanInputs(values, choices, for_plants, is_example, notes)
 
 
 def _respelt(given: dict[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from gpformulas.studies.plan.inputs import (
     KINDS,
     TRIAL,
     USUAL_ESTIMATOR,
-    Inputs,
+    PlanInputs,
 )
 
 
@@ -24,7 +24,7 @@ def notes_on(answer: Answer, needs: Mapping[str, str]) -> list[str]:
     return [*steps.inputs.notes, *steps.notes, *blanks, *_unused(answer), *_advice(answer)]
 
 
-def _blanks(needs: Mapping[str, str], inputs: Inputs) -> list[str]:
+def _blanks(needs: Mapping[str, str], inputs: PlanInputs) -> list[str]:
     figures = {
         "accuracy": "The accuracy",
         "records_needed": f"The number of {inputs.individuals} for a target",
@@ -35,7 +35,7 @@ def _blanks(needs: Mapping[str, str], inputs: Inputs) -> list[str]:
     return [f"{words} needs {needs[name]}." for name, words in figures.items() if name in needs]
 
 
-def _example(inputs: Inputs) -> str:
+def _example(inputs: PlanInputs) -> str:
     given = inputs.values
     unused = {"M", *_of_other_records(given)}
     numbers = {n: x for n, x in given.items() if n.isidentifier() and not isinstance(x, str)}

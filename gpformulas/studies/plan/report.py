@@ -12,9 +12,7 @@ from gpformulas.plain import Columns
 from gpformulas.studies.plan import offered
 from gpformulas.studies.plan.answer import Answer
 from gpformulas.studies.plan.budget import Budget
-from gpformulas.studies.plan.inputs import (
-    Inputs,
-)
+from gpformulas.studies.plan.inputs import PlanInputs
 from gpformulas.studies.plan.notes import notes_on
 from gpformulas.studies.plan.returns import Returns
 from gpformulas.studies.plan.steps import Numbers
@@ -27,7 +25,7 @@ _WHOLE = ("records_needed", "records_low", "records_high", "effort", "replicates
 class PlanReport(Report):
     """`table` has the plan's own Me, then each estimator's. None is unknown, or out of reach."""
 
-    settled: Inputs
+    settled: PlanInputs
 
     def on_screen(self) -> dict[str, Columns]:
         """Only what is there to be compared, with the digits that mean something."""
@@ -45,7 +43,7 @@ class PlanReport(Report):
         }
 
 
-def report_of(inputs: Inputs) -> PlanReport:
+def report_of(inputs: PlanInputs) -> PlanReport:
     steps = Numbers(inputs)
     with np.errstate(all="ignore"):
         answer = Answer(steps)

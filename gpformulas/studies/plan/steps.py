@@ -15,7 +15,7 @@ import numpy as np
 from gpformulas.errors import PluginError, option
 from gpformulas.evaluation import Formula
 from gpformulas.studies.binding import needed
-from gpformulas.studies.plan.inputs import Inputs
+from gpformulas.studies.plan.inputs import PlanInputs
 
 _RUNGS = 24
 
@@ -55,7 +55,7 @@ class Steps(ABC):
     is_valid: Any
     """Whether every input that is given can be used."""
 
-    def __init__(self, inputs: Inputs) -> None:
+    def __init__(self, inputs: PlanInputs) -> None:
         self.inputs = inputs
         self.notes: list[str] = []
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gpformulas.studies.plan.inputs import Inputs
+from gpformulas.studies.plan.inputs import PlanInputs
 from gpformulas.studies.plan.prediction import Need
 from gpformulas.studies.plan.returns import SMALL_GAIN
 from gpformulas.studies.plan.steps import known, where
@@ -18,11 +18,11 @@ GAIN = f"[>={SMALL_GAIN}]#,##0.000;[<0]-#,##0.000;0.00000"
 ACCURACY_AXIS = Axis("Accuracy", "0.0", 0, 1, step=0.2)
 
 
-def size_axis(inputs: Inputs) -> Axis:
+def size_axis(inputs: PlanInputs) -> Axis:
     return Axis(inputs.individuals.capitalize(), "#,##0", low=0)
 
 
-def title(page: Area, inputs: Inputs, heading: str, about: str) -> None:
+def title(page: Area, inputs: PlanInputs, heading: str, about: str) -> None:
     page.title(heading, about)
     if inputs.is_example:
         warning = (

@@ -14,7 +14,7 @@ import numpy as np
 from gpformulas.errors import PluginError
 from gpformulas.evaluation import Formula
 from gpformulas.parameters import Parameter
-from gpformulas.studies.plan.inputs import Inputs
+from gpformulas.studies.plan.inputs import PlanInputs
 from gpformulas.studies.plan.steps import Steps, known, where
 from gpformulas_excel.layout import COLOURS, Book, Cells, Place, Series
 from gpformulas_excel.native import LONGEST_FORMULA, by_name
@@ -55,7 +55,7 @@ class Working(Steps):
 
     missing = as_expr(DASH)
 
-    def __init__(self, book: Book, inputs: Inputs) -> None:
+    def __init__(self, book: Book, inputs: PlanInputs) -> None:
         super().__init__(inputs)
         self._book = book
         self._area = book.sheet("Working", [56, *[14] * 45], hidden=True)

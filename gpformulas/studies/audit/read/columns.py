@@ -135,7 +135,7 @@ class OtherValues:
             self.all_phenotypes = phenotypes.values
 
     def _run(self, setting: str) -> None:
-        run = as_ebvs(self._pair.further_run(setting), self._pair)
+        run = as_ebvs(self._pair.other_run(setting), self._pair)
         self._keep(setting, run.values, run.solutions.ids, f"EBV in {run.solutions.name}")
 
     def _column(self, role: str, setting: str, chooser: str, noun: str) -> Column:

@@ -63,7 +63,7 @@ class Pair:
     def read(self, setting: str, **stated: Any) -> Any:
         return self.reading.read(getattr(self.settings, setting), **stated)
 
-    def further_run(self, setting: str) -> TraitRun:
+    def other_run(self, setting: str) -> TraitRun:
         """The same trait in another model's run."""
         run = _read_run(self.reading, vars(self.settings), setting, self.traits)
         if len(run.values) == len(self.partial.solutions.values) == 1:
