@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gpformulas.errors import InputError
+from gpformulas.errors import InputError, listing
 from gpformulas.readers.genotypes.evidence import matching, other_ids
 from gpformulas.readers.genotypes.matrix import Copies, Genotypes, MarkerMap
 from gpformulas.readers.genotypes.orientation import INDIVIDUALS, MARKERS
@@ -88,6 +88,11 @@ def is_illumina_matrix(outline: GridOutline) -> bool:
 
 
 def read_illumina_matrix(source: Source[Any], outline: GridOutline) -> Genotypes:
+    if outline.find("Sample ID", "Sample Name") is not None:
+        raise InputError(
+            f"{source.name} has a line for each sample and marker, so it needs the columns SNP "
+            f"Name, Allele1 and Allele2. Its header is {listing(outline.names, 12)}."
+        )
     return read_calls(source, outline, Conventions("an Illumina final report", MARKERS, key=0))
 
 

@@ -31,7 +31,7 @@ _MARKER = ("snpname", "markername", "snpid", "markerid", "marker", "assay", "snp
 _SAMPLE = ("sampleid", "samplename", "subjectid", *ID)
 _CALL = ("snpcall", "call", "gtype", "genotype", "gt")
 _STRANDS = ("top", "forward", "plus", "ab", "design", "")
-_RUNS_AT_ONCE = 16
+_RUNS_AT_ONCE = 6
 
 
 @dataclass(frozen=True)

@@ -262,6 +262,25 @@ def test_illuminas_sample_name_is_the_id_where_the_other_inputs_use_it(tmp_path)
     assert gp.grm(genotypes=path, candidates=["cow3"]).table.index[-1] == "cow3"
 
 
+def test_a_final_report_without_its_calls_is_not_taken_for_a_matrix(tmp_path):
+    path = write_illumina(FRAME, tmp_path / "g")
+    path.write_text(path.read_text("utf-8").replace("Allele", "Base"), "utf-8")
+    with pytest.raises(InputError, match="needs the columns SNP Name, Allele1"):
+        read_genotypes(path)
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_a_long_report_is_numbered_alike_in_any_order(tmp_path, monkeypatch, shuffled):
+    monkeypatch.setattr("gpformulas.readers.genotypes.lines.RUN_BYTES", 300)
+    path = write_illumina(FRAME, tmp_path / "g")
+    lines = path.read_text("utf-8").splitlines(keepends=True)
+    later = np.random.default_rng(0).permutation(lines[2000:]) if shuffled else lines[2000:]
+    path.write_text("".join([*lines[:2000], *later]), "utf-8")
+    found = read_genotypes(path)
+    calls = pd.DataFrame(found.read(), found.ids, found.markers.names)
+    np.testing.assert_array_equal(calls.loc[FRAME.index, FRAME.columns], FRAME)
+
+
 def test_illuminas_matrix_has_markers_in_rows(tmp_path):
     calls = turned(lettered(F2, ["AA|0.91", "AB|0.88", "BB|0.95", "--|0.00"])).to_csv(sep="\t")
     (tmp_path / "g.txt").write_text(f"[Header]\nNum SNPs\t90\n[Data]\n{calls}", "utf-8")
