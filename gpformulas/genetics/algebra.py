@@ -34,6 +34,9 @@ def product(left: Floats, right: Floats) -> Floats:
     if not (left.size and right.size):
         return np.zeros((len(left), right.shape[1]), left.dtype)
     (a, trans_a), (b, trans_b) = _by_column(left), _by_column(right)
+    if right.shape[1] <= 2:  # gemm would first copy all of `left`, which takes longer.
+        gemv = get_blas_funcs("gemv", [a])
+        return np.column_stack([gemv(1, a, column, trans=trans_a) for column in right.T])
     return np.asarray(get_blas_funcs("gemm", [a])(1, a, b, trans_a=trans_a, trans_b=trans_b))
 
 
