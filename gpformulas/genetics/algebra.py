@@ -5,11 +5,14 @@ way. Single precision takes half the time and memory, and its result is exact fo
 differs by as much as G's own rounding.
 """
 
+from typing import Any
+
 import numpy as np
 from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
 from gpformulas.array_types import Floats
 from gpformulas.errors import InputError
+from gpformulas.genetics.symmetric import mirror_lower
 from gpformulas.matrices import spans
 
 #: From this many equations on, time counts for more than the sixth digit.
@@ -59,11 +62,23 @@ def cholesky(symmetric: Floats, refusal: str) -> Floats:
 
     The other triangle keeps what it held. `refusal` is raised if there is no factor.
     """
-    [potrf] = get_lapack_funcs(["potrf"], [symmetric])
+    potrf = _lapack("potrf", symmetric)
     factor, failed = potrf(_by_column(symmetric)[0], lower=True, overwrite_a=True, clean=False)
     if failed:
         raise InputError(refusal)
     return np.asarray(factor)
+
+
+def inverse_of_factor(factor: Floats) -> Floats:
+    """In place."""
+    return np.asarray(_lapack("trtri", factor)(factor, lower=True, overwrite_c=True)[0])
+
+
+def inverse_from_factor(factor: Floats) -> Floats:
+    """Of the matrix that has this Cholesky factor, in place."""
+    inverse, _ = _lapack("potri", factor)(factor, lower=True, overwrite_c=True)
+    mirror_lower(inverse)
+    return np.asarray(inverse.T)
 
 
 def log_determinant(factor: Floats) -> float:
@@ -80,6 +95,10 @@ def substitute(factor: Floats, columns: Floats, *, back: bool = False) -> Floats
 def column_squares(matrix: Floats) -> Floats:
     """Each column's sum of squares, in double precision."""
     return np.asarray(np.einsum("ij,ij->j", matrix, matrix, dtype=np.float64))
+
+
+def _lapack(name: str, matrix: Floats) -> Any:
+    return get_lapack_funcs(name, [matrix])
 
 
 def _by_column(matrix: Floats) -> tuple[Floats, bool]:

@@ -22,9 +22,8 @@ from gpformulas.genetics.algebra import (
     product,
     substitute,
 )
-from gpformulas.genetics.genomic import GenomicBlocks
 from gpformulas.genetics.reliability import TOO_NEAR_ONE, residual_ratio
-from gpformulas.genetics.symmetric import submatrix
+from gpformulas.genetics.symmetric import Blocks, submatrix
 from gpformulas.matrices import spans
 
 # The unknown mean is a random effect with this many times the genetic variance.
@@ -53,7 +52,7 @@ class Limits:
 class _Posterior:
     """V = V₀ − Σ±vv′ and C′C = (C′C)₀ − Σ±(vw′ + wv′), with a row of v and w for each step."""
 
-    def __init__(self, blocks: GenomicBlocks, ratio: float, steps: int) -> None:
+    def __init__(self, blocks: Blocks, ratio: float, steps: int) -> None:
         self._among, self._ratio = blocks.among, ratio
         self._C = blocks.across / np.sqrt(blocks.own[:, None] * len(blocks.own), dtype=np.float32)
         self._mean = _VAGUE * float(self._among.diagonal().mean())
@@ -112,7 +111,7 @@ class _Posterior:
         self._explained -= 2 * signed * v * self._w[step]
 
 
-def best_to_record(blocks: GenomicBlocks, h2: float, n: int, limits: Limits) -> Positions:
+def best_to_record(blocks: Blocks, h2: float, n: int, limits: Limits) -> Positions:
     """n places in the pool, `among`, for the candidates, `across`. The most useful come first."""
     ratio = float(residual_ratio(blocks.among.diagonal().mean(), h2))
     steps = len(limits.recorded) + n
@@ -125,10 +124,15 @@ def best_to_record(blocks: GenomicBlocks, h2: float, n: int, limits: Limits) -> 
         # Put in order again, among themselves.
         members = np.sort(np.r_[limits.recorded, chosen])
         among = submatrix(blocks.among, members, members)
-        own = _Posterior(GenomicBlocks(among, blocks.across[:, members], blocks.own), ratio, steps)
+        own = _Posterior(Blocks(among, blocks.across[:, members], blocks.own), ratio, steps)
         recorded, forced = (members.searchsorted(x) for x in (limits.recorded, limits.forced))
         within = Limits(recorded, forced, limits.group[members], limits.cap)
         return np.asarray(members[_greedy(own, n, within, lambda _: None)])
+
+
+def choosing_bytes(pool: int, candidates: int, records: int) -> float:
+    """The memory that `best_to_record` needs, beside the relationships."""
+    return 16 * pool * (candidates + records + 2 * _MOST_SWAPS) + 24 * records**2
 
 
 def _greedy(posterior: _Posterior, n: int, limits: Limits, advance: progress.Advance) -> list[int]:
@@ -184,7 +188,7 @@ def at_random(n: int, limits: Limits, rng: np.random.Generator) -> Positions:
     return np.asarray(order[rank < limits.cap][:n])
 
 
-def growing_reliability(blocks: GenomicBlocks, order: Positions, h2: float) -> Floats:
+def growing_reliability(blocks: Blocks, order: Positions, h2: float) -> Floats:
     """The candidates' mean reliability with none, the first, the first two ... of `order`.
 
     The mean is unknown. One Cholesky factor holds those of all its leading blocks.

@@ -6,7 +6,7 @@ populations' 2Σp(1−p) (Wientjes 2017, Genetics 207:503).
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 from scipy.linalg import blas
@@ -17,7 +17,7 @@ from gpformulas.errors import InputError
 from gpformulas.genetics.algebra import (
     add_products,
 )
-from gpformulas.genetics.symmetric import as_slice, mirror_lower
+from gpformulas.genetics.symmetric import NOBODY, Blocks, as_slice, mirror_lower
 from gpformulas.inputs import MarkerFilters
 from gpformulas.matrices import spans
 
@@ -145,19 +145,8 @@ def _gaps(block: Floats) -> Gaps:
     return rows, columns
 
 
-class GenomicBlocks(NamedTuple):
-    """G among some individuals, G of others with them, and those others' own diagonal."""
-
-    among: Floats
-    across: Floats
-    own: Floats
-
-
-def genomic_blocks(
-    markers: Markers, rows: Positions, others: Positions | None = None
-) -> GenomicBlocks:
+def genomic_blocks(markers: Markers, rows: Positions, others: Positions = NOBODY) -> Blocks:
     """The parts of G, in float32, that concern `rows`. Frequencies come from all individuals."""
-    others = rows[:0] if others is None else others
     among = np.zeros((len(rows), len(rows)), np.float32, order="F")
     across = np.zeros((len(others), len(rows)), np.float32, order="F")
     own = np.zeros(len(others))
@@ -173,7 +162,7 @@ def genomic_blocks(
         among[span.start :, span] *= np.outer(scales[rows[span]], scales[rows[span.start :]]).T
         across[:, span] *= np.outer(scales[rows[span]], scales[others]).T
     mirror_lower(among)
-    return GenomicBlocks(among.T, across, own * scales[others] ** 2)
+    return Blocks(among.T, across, own * scales[others] ** 2)
 
 
 def genomic_bytes(individuals: int, rows: int, others: int = 0) -> float:

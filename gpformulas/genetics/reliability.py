@@ -24,8 +24,8 @@ from gpformulas.genetics.algebra import (
     product,
     substitute,
 )
-from gpformulas.genetics.genomic import GenomicBlocks, Markers, block_size
-from gpformulas.genetics.symmetric import mirror_lower, submatrix
+from gpformulas.genetics.genomic import Markers, block_size
+from gpformulas.genetics.symmetric import Blocks, mirror_lower, submatrix
 from gpformulas.matrices import spans
 
 TOO_NEAR_ONE = (
@@ -67,17 +67,9 @@ class PopulationModel:
 class ByIndividuals:
     """Equations of the order of the reference population, from blocks of G."""
 
-    def __init__(self, blocks: GenomicBlocks) -> None:
+    def __init__(self, blocks: Blocks) -> None:
         self._among, self._across, self.candidate_diagonal = blocks
         self.reference_diagonal: Floats = self._among.diagonal()
-
-    @classmethod
-    def from_matrix(
-        cls, matrix: Floats, reference: Positions, candidates: Positions
-    ) -> "ByIndividuals":
-        among = submatrix(matrix, reference, reference)
-        across = submatrix(matrix, candidates, reference)
-        return cls(GenomicBlocks(among, across, matrix.diagonal()[candidates]))
 
     @staticmethod
     def working_bytes(reference: int) -> float:
@@ -86,7 +78,7 @@ class ByIndividuals:
     def part(self, reference: Positions, candidates: Positions) -> "ByIndividuals":
         """The equations of some of the reference and some of the candidates, by their places."""
         own = self.candidate_diagonal[candidates]
-        blocks = GenomicBlocks(self.among(reference), self.across(candidates, reference), own)
+        blocks = Blocks(self.among(reference), self.across(candidates, reference), own)
         return ByIndividuals(blocks)
 
     def among(self, reference: Positions) -> Floats:

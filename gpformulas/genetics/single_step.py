@@ -17,21 +17,19 @@ from gpformulas.array_types import Floats, Positions
 from gpformulas.genetics.algebra import (
     product,
 )
-from gpformulas.genetics.genomic import GenomicBlocks, block_size
+from gpformulas.genetics.genomic import block_size
 from gpformulas.genetics.pedigree import Pedigree
+from gpformulas.genetics.symmetric import NOBODY, Blocks
 from gpformulas.matrices import spans
 
 PEDIGREE_SHARE = 0.05
 
 
-def pedigree_blocks(
-    pedigree: Pedigree, rows: Positions, others: Positions | None = None
-) -> GenomicBlocks:
+def pedigree_blocks(pedigree: Pedigree, rows: Positions, others: Positions = NOBODY) -> Blocks:
     """A among `rows`, A of `others` with them, and those others' own diagonal."""
-    everyone = rows if others is None else np.r_[rows, others]
-    related, n = pedigree.among(everyone), len(rows)
+    related, n = pedigree.among(np.r_[rows, others]), len(rows)
     columns = related.dense(n)
-    return GenomicBlocks(columns[:n], columns[n:], related.diagonal()[n:])
+    return Blocks(columns[:n], columns[n:], related.diagonal()[n:])
 
 
 class SingleStep:
@@ -61,9 +59,8 @@ class SingleStep:
     def working_bytes(genotyped: int, rows: int, others: int = 0) -> float:
         return 8 * (3 * genotyped**2 + 3 * genotyped * rows + (rows + others) * (rows + genotyped))
 
-    def blocks(self, rows: Positions, others: Positions | None = None) -> GenomicBlocks:
+    def blocks(self, rows: Positions, others: Positions = NOBODY) -> Blocks:
         """H among `rows`, H of `others` with them, and those others' own diagonal."""
-        others = rows[:0] if others is None else others
         among, across, own = pedigree_blocks(self._pedigree, rows, others)
         with progress.step("Combining pedigree and genotypes"):
             regressions = self._regressions(rows)
@@ -79,7 +76,7 @@ class SingleStep:
                 added = products[np.arange(len(some)), place]
                 added[place < 0] = np.einsum("ij,ij->i", products[place < 0], theirs)
                 own[at] += added
-        return GenomicBlocks(among, across, own)
+        return Blocks(among, across, own)
 
     def _regressions(self, rows: Positions) -> Floats:
         """The rows of P′ of those among `rows` that have no genotypes. The rest are unit rows."""

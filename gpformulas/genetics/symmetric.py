@@ -1,9 +1,26 @@
 """Large symmetric matrices: worked on in tiles and in place, so that none is held twice."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from gpformulas.array_types import Floats, Positions
 from gpformulas.matrices import lower_tiles, spans
+
+NOBODY: Positions = np.zeros(0, np.intp)
+
+
+class Blocks(NamedTuple):
+    """Relationships among some individuals, of others with them, and those others' diagonal."""
+
+    among: Floats
+    across: Floats
+    own: Floats
+
+    @classmethod
+    def of(cls, matrix: Floats, rows: Positions, others: Positions) -> "Blocks":
+        among, across = (submatrix(matrix, some, rows) for some in (rows, others))
+        return cls(among, across, matrix.diagonal()[others])
 
 
 def mirror_lower(matrix: Floats) -> None:

@@ -1,113 +1,49 @@
 """The genetic models that a study was given, and the individuals that they all know."""
 
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from gpformulas import memory
-from gpformulas.array_types import Floats, Positions
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, counted, listing, option
-from gpformulas.genetics.genomic import GenomicBlocks, Markers, genomic_blocks, genomic_bytes
+from gpformulas.genetics.genomic import Markers
 from gpformulas.genetics.single_step import pedigree_blocks
-from gpformulas.genetics.symmetric import submatrix
+from gpformulas.genetics.symmetric import NOBODY, Blocks
 from gpformulas.inputs import MarkerFilters
-from gpformulas.readers.genotypes import Genotypes
 from gpformulas.readers.ids import Ids, lookalikes, positions
 from gpformulas.readers.phenotypes import Phenotypes
 from gpformulas.reading import Reading
 from gpformulas.sources import Source
 from gpformulas.studies.pedigrees import pedigree_of
-from gpformulas.studies.relatedness import marker_notes
+from gpformulas.studies.relatedness import related_by_markers
 from gpformulas.studies.single_step import Combined
 
 
-@dataclass
-class GeneticModel(ABC):
+@dataclass(frozen=True)
+class GeneticModel:
     """Its relationships are the long step, so they wait until they are asked for."""
 
     name: str
     source: str
     ids: Ids
+    blocks: Callable[[Positions, Positions], Blocks]
+    markers: Markers | None = None
+    """Where they alone make the model."""
 
-    def relationships(
-        self, ids: Ids, notes: list[str], others: "Ids | None" = None
-    ) -> GenomicBlocks:
+    def relationships(self, ids: Ids, others: "Ids | None" = None) -> Blocks:
         """Among these, and of any `others` with them."""
-        rows = self._rows(ids)
-        blocks = self._blocks(rows, rows[:0] if others is None else self._rows(others), notes)
+        rows = positions(ids, self.ids)
+        blocks = self.blocks(rows, NOBODY if others is None else positions(others, self.ids))
         if np.count_nonzero(blocks.among) <= len(rows):
             raise InputError(
                 f"{self.source} makes none of the {len(ids):,} individuals with records related "
                 "to another, so it can predict nothing."
             )
         return blocks
-
-    def _rows(self, ids: Ids) -> Positions:
-        return positions(ids, self.ids).astype(np.intp)
-
-    @abstractmethod
-    def _blocks(self, rows: Positions, others: Positions, notes: list[str]) -> GenomicBlocks: ...
-
-
-class GenomicModel(GeneticModel):
-    def __init__(self, genotypes: Genotypes, filters: MarkerFilters) -> None:
-        super().__init__("genomic", genotypes.name, genotypes.ids)
-        self._genotypes, self._markers = genotypes, Markers(genotypes, filters=filters)
-
-    def _blocks(self, rows: Positions, others: Positions, notes: list[str]) -> GenomicBlocks:
-        needed = genomic_bytes(len(self.ids), len(rows), len(others))
-        memory.require(needed, f"G of {counted(len(rows) + len(others), 'individual')}")
-        blocks = genomic_blocks(self._markers, rows, others)
-        notes += self._genotypes.notes
-        notes += marker_notes(self._genotypes, self._markers, np.append(rows, others))
-        return blocks
-
-    def markers_in_use(self) -> Positions:
-        """Once its relationships are known."""
-        return np.flatnonzero(self._markers.kept)
-
-    def of_panel(self, markers: Positions, ids: Ids) -> Floats:
-        """G among these individuals, from only these markers."""
-        whole = self._genotypes
-        panel = replace(
-            whole,
-            markers=whole.markers.take(markers),
-            codes=lambda rows, some: whole.read(rows, markers[some]),
-        )
-        return genomic_blocks(Markers(panel), self._rows(ids)).among
-
-
-@dataclass
-class _PedigreeModel(GeneticModel):
-    related: Callable[[Positions, Positions], GenomicBlocks]
-
-    def _blocks(self, rows: Positions, others: Positions, _: list[str]) -> GenomicBlocks:
-        return self.related(rows, others)
-
-
-@dataclass
-class _SingleStepModel(GeneticModel):
-    combined: Combined
-    genomic: GenomicModel
-
-    def _blocks(self, rows: Positions, others: Positions, notes: list[str]) -> GenomicBlocks:
-        self.combined.require_room(len(rows), len(others))
-        G = self.genomic.relationships(self.genomic.ids, notes).among
-        return self.combined.with_genotypes(G).blocks(rows, others)
-
-
-@dataclass
-class _MatrixModel(GeneticModel):
-    matrix: Floats
-
-    def _blocks(self, rows: Positions, others: Positions, _: list[str]) -> GenomicBlocks:
-        among, across = (submatrix(self.matrix, some, rows) for some in (rows, others))
-        return GenomicBlocks(among, across, self.matrix.diagonal()[others])
 
 
 def model_name(source: Source[Any]) -> str:
@@ -126,21 +62,23 @@ def read_models(reading: Reading) -> list[GeneticModel]:
         )
     calls, parentage, models = reading["genotypes"], reading["pedigree"], list[GeneticModel]()
     if calls is not None:
-        models.append(genomic := GenomicModel(calls, reading.build(MarkerFilters)))
+        markers = Markers(calls, filters=reading.build(MarkerFilters))
+        genomic = partial(related_by_markers, calls, markers, reading.notes)
+        models.append(GeneticModel("genomic", calls.name, calls.ids, genomic, markers))
     if reading["single_step"]:
         both = Combined(parentage, calls.ids, calls.name)
         reading.note(*both.notes)
         models = [
-            _SingleStepModel("single step", both.name, both.ids, both, genomic),
-            _PedigreeModel("pedigree", both.name, both.ids, both.expected),
+            GeneticModel("single step", both.name, both.ids, partial(both.blocks, genomic)),
+            GeneticModel("pedigree", both.name, both.ids, both.expected),
         ]
     elif parentage is not None:
-        lineage = pedigree_of(parentage)
-        related = partial(pedigree_blocks, lineage)
-        models.append(_PedigreeModel("pedigree", parentage.name, parentage.ids, related))
+        expected = partial(pedigree_blocks, pedigree_of(parentage))
+        models.append(GeneticModel("pedigree", parentage.name, parentage.ids, expected))
     for source in reading.sources("relationships"):
         given = reading.read(source)
-        models.append(_MatrixModel(model_name(source), given.name, given.ids, given.matrix))
+        blocks = partial(Blocks.of, given.matrix)
+        models.append(GeneticModel(model_name(source), given.name, given.ids, blocks))
     return models
 
 

@@ -44,15 +44,22 @@ def read_populations(table: Table, ids: Ids, needed: Positions) -> Populations:
         )
     listed, labels = table.ids(key), table.ids(column, allow_empty=True)
     require_unique(listed, table.where)
-    rows = require_present(ids[needed], listed, "individual", table.name)
-    if len(blank := rows[labels[rows].str.lower().isin(MISSING)]):
-        raise InputError(f"{table.where(blank[0])}: {listed[blank[0]]} has no population.")
-    names = labels[rows].unique().sort_values()
+    names = labels_of(ids[needed], table, column, "population").unique().sort_values()
     found = positions(ids, listed)
     number = np.where(found >= 0, positions(labels, names)[found], -1)
     number[number < 0] = len(names)
     notes = [*table.notes, *_check_sizes(list(names), np.bincount(number), table.name)]
     return Populations(list(names), number, notes)
+
+
+def labels_of(ids: Ids, table: Table, column: str, meaning: str) -> Ids:
+    """What a table of individuals has for each of these, none of whom may lack it."""
+    listed = table.ids(table.id_column())
+    rows = require_present(ids, listed, "individual", table.name)
+    labels = table.ids(column, allow_empty=True)[rows]
+    if len(blank := rows[labels.str.lower().isin(MISSING)]):
+        raise InputError(f"{table.where(blank[0])}: {listed[blank[0]]} has no {meaning}.")
+    return labels
 
 
 def _check_sizes(names: list[str], sizes: Positions, place: str) -> list[str]:

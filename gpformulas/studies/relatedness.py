@@ -1,9 +1,12 @@
 """G for any study, with every marker and missing call accounted for."""
 
+import numpy as np
+
 from gpformulas import memory
 from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, counted, listing
 from gpformulas.genetics.genomic import Markers, genomic_blocks, genomic_bytes
+from gpformulas.genetics.symmetric import NOBODY, Blocks
 from gpformulas.readers.genotypes import Genotypes
 from gpformulas.readers.relationships import Relationships
 
@@ -16,13 +19,25 @@ _WHY_LEFT_OUT = {
 _POOR_CALL_RATE = 0.8
 
 
+def related_by_markers(
+    genotypes: Genotypes,
+    markers: Markers,
+    notes: list[str],
+    rows: Positions,
+    others: Positions = NOBODY,
+) -> Blocks:
+    """G, in float32, of those at `rows` and of any `others`. Frequencies always come from all."""
+    needed = genomic_bytes(len(genotypes.ids), len(rows), len(others))
+    memory.require(needed, f"G of {counted(len(rows) + len(others), 'individual')}")
+    blocks = genomic_blocks(markers, rows, others)
+    notes += [*genotypes.notes, *marker_notes(genotypes, markers, np.r_[rows, others])]
+    return blocks
+
+
 def genomic_matrix(genotypes: Genotypes, markers: Markers, rows: Positions) -> Relationships:
-    """G, in float32, of the individuals at `rows`. Frequencies always come from all."""
-    needed = genomic_bytes(len(genotypes.ids), len(rows))
-    memory.require(needed, f"G of {counted(len(rows), 'individual')}")
-    matrix = genomic_blocks(markers, rows).among
-    notes = (*genotypes.notes, *marker_notes(genotypes, markers, rows))
-    return Relationships(genotypes.name, genotypes.ids[rows], matrix, notes)
+    """G, as if it had been read from a file."""
+    matrix = related_by_markers(genotypes, markers, notes := list[str](), rows).among
+    return Relationships(genotypes.name, genotypes.ids[rows], matrix, tuple(notes))
 
 
 def marker_notes(genotypes: Genotypes, markers: Markers, rows: Positions) -> list[str]:

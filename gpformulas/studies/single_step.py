@@ -1,13 +1,15 @@
 """A pedigree and a genomic matrix, matched by id and checked against each other."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from gpformulas import memory
-from gpformulas.array_types import Floats, Positions
+from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, counted, listing
-from gpformulas.genetics.genomic import GenomicBlocks
 from gpformulas.genetics.pedigree import Pedigree
 from gpformulas.genetics.single_step import PEDIGREE_SHARE, SingleStep, pedigree_blocks
+from gpformulas.genetics.symmetric import NOBODY, Blocks
 from gpformulas.readers.ids import Ids, lookalikes, positions
 from gpformulas.readers.pedigrees import Parentage
 
@@ -47,22 +49,16 @@ class Combined:
                 f"({listing(absent, 3)}), whose parents were taken as unknown."
             )
 
-    def require_room(self, rows: int, others: int = 0) -> None:
-        """Before G is built."""
-        if (most := max(rows, len(self.genotyped))) > MOST_IN_SINGLE_STEP:
-            raise InputError(
-                f"Single step takes up to {MOST_IN_SINGLE_STEP:,} individuals with records, and as "
-                f"many with genotypes, but there are {most:,}. Use the latest generations."
-            )
-        needed = SingleStep.working_bytes(len(self.genotyped), rows, others)
-        memory.require(needed, f"Single step for {counted(rows + others, 'individual')}")
-
-    def expected(self, rows: Positions, others: Positions | None = None) -> GenomicBlocks:
-        """The relationships without the genotypes."""
+    def expected(self, rows: Positions, others: Positions) -> Blocks:
+        """The relationships without the genotypes, by positions in `ids`."""
         return pedigree_blocks(self._pedigree, rows, others)
 
-    def with_genotypes(self, G: Floats) -> SingleStep:
-        """G is in the order of the genotyped ids. The result's `blocks` take positions in `ids`."""
+    def blocks(
+        self, genomic: Callable[[Positions, Positions], Blocks], rows: Positions, others: Positions
+    ) -> Blocks:
+        """H. `genomic` gives G by places among the genotyped, once the job is known to fit."""
+        self._require_room(len(rows), len(others))
+        G = genomic(np.arange(len(self.genotyped)), NOBODY).among
         combined = SingleStep(self._pedigree, self.genotyped, G)
         slope, error = combined.agreement
         if slope + 2 * error < _LEAST_AGREEMENT:
@@ -71,4 +67,13 @@ class Combined:
                 f"{self._names[1]}: G follows the pedigree with a slope of {slope:.2f}, not 1. "
                 "Check that both files give each id to the same individual."
             )
-        return combined
+        return combined.blocks(rows, others)
+
+    def _require_room(self, rows: int, others: int) -> None:
+        if (most := max(rows, len(self.genotyped))) > MOST_IN_SINGLE_STEP:
+            raise InputError(
+                f"Single step takes up to {MOST_IN_SINGLE_STEP:,} individuals with records, and as "
+                f"many with genotypes, but there are {most:,}. Use the latest generations."
+            )
+        needed = SingleStep.working_bytes(len(self.genotyped), rows, others)
+        memory.require(needed, f"Single step for {counted(rows + others, 'individual')}")

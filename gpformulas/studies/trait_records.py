@@ -9,9 +9,7 @@ from numpy.typing import NDArray
 
 from gpformulas.array_types import Positions
 from gpformulas.errors import InputError, counted, listing, option
-from gpformulas.genetics.gblup import MOST_CELLS
-from gpformulas.genetics.gblup.cells import cell_keys
-from gpformulas.genetics.gblup.records import Records
+from gpformulas.genetics.gblup import MOST_CELLS, Records
 from gpformulas.readers.evidence import table_of
 from gpformulas.readers.ids import positions
 from gpformulas.readers.phenotypes import Phenotypes
@@ -39,18 +37,18 @@ class TraitRecords:
 class RecordedTraits:
     """Reads `GblupOptions`. `ids` are the individuals with a record and a place in every model.
 
-    `further_columns` are those that the study has a use of its own for.
+    `own_columns` are those that the study has a use of its own for.
     """
 
     def __init__(
-        self, reading: Reading, models: list[GeneticModel], further_columns: Sequence[str] = ()
+        self, reading: Reading, models: list[GeneticModel], own_columns: Sequence[str] = ()
     ) -> None:
         self.effects = effects = reading.build(Effects)
         self.notes = reading.notes
         [source] = reading.sources("phenotypes")
         headers = table_of(source).columns
         parts = [part for effect in effects.columns for part in parts_of(effect, headers)]
-        described_by = (*source.options.described_by, *parts, *further_columns)
+        described_by = (*source.options.described_by, *parts, *own_columns)
         phenotypes: Phenotypes = reading.read(source, described_by=described_by)
         self.phenotypes, self.table = phenotypes, phenotypes.table
         if effects.h2:
@@ -60,8 +58,8 @@ class RecordedTraits:
         self.individual = positions(phenotypes.ids, self.ids).astype(np.intp)
         self.columns = EffectColumns(phenotypes, effects, self.notes)
 
-    def traits(self, further_gaps: Gaps | None = None) -> list[TraitRecords]:
-        gaps = {**self.columns.gaps, **(further_gaps or {})}
+    def traits(self, own_gaps: Gaps | None = None) -> list[TraitRecords]:
+        gaps = {**self.columns.gaps, **(own_gaps or {})}
         return [self._trait(name, self._usable_rows(name, gaps)) for name in self.phenotypes.traits]
 
     def _trait(self, name: str, rows: Positions) -> TraitRecords:
@@ -107,11 +105,10 @@ class RecordedTraits:
         return rows
 
     def _require_variance(self, name: str, records: Records) -> None:
+        residuals = records.value - records.design @ records.least_squares()
         if not np.ptp(records.value):
             fault = f"every record is {records.value[0]:g}"
-        elif np.ptp(records.value - records.design @ records.least_squares()) < 1e-7 * np.ptp(
-            records.value
-        ):
+        elif np.ptp(residuals) < 1e-7 * np.ptp(records.value):
             fault = "the fixed effects explain all of it"
         else:
             return
@@ -122,7 +119,7 @@ class RecordedTraits:
 
     def require_room(self, traits: Sequence[TraitRecords]) -> int:
         """Refuse a model too large to fit. Returns the side of its largest matrix."""
-        cells = max(len(np.unique(cell_keys(trait.records))) for trait in traits)
+        cells = max(trait.records.cell_count for trait in traits)
         if (most := max(cells, len(self.ids))) > MOST_CELLS:
             what = "individuals" if most == len(self.ids) else "pairs of individual and environment"
             raise InputError(

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
+from gpformulas.array_types import Positions
 from gpformulas.errors import listing, option
 from gpformulas.genetics.gblup import Gblup, Grouping, Records, Variances
-from gpformulas.genetics.gblup.cells import cell_keys
 from gpformulas.readers.tables import fold
 from gpformulas.readers.tables.words import DESCRIPTIONS, FRACTION
 from gpformulas.readers.values import NO_VALUE
@@ -80,7 +80,7 @@ def _nesting_trial(recorded: RecordedTraits, trait: TraitRecords) -> Grouping | 
     if not columns.trial or columns.environment or records.interaction:
         return None
     trial = grouping_of(columns.trial, recorded.phenotypes.labels(columns.trial)[trait.rows])
-    cells = len(np.unique(cell_keys(replace(records, interaction=trial))))
+    cells = replace(records, interaction=trial).cell_count
     return trial if trial.levels > 1 and cells < 1.5 * len(records.individuals) else None
 
 
@@ -111,7 +111,7 @@ def _with_each_column(recorded: RecordedTraits, trait: TraitRecords) -> Iterator
         yield replace(records, design=design, groups=(*records.groups, group))
 
 
-def _partition(levels: np.ndarray) -> bytes:
+def _partition(levels: Positions) -> bytes:
     """Equal for two columns that group the records alike."""
     _, first, level = np.unique(levels, return_index=True, return_inverse=True)
     return bytes(first[level].tobytes())

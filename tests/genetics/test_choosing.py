@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gpformulas.genetics.choosing import Limits, at_random, best_to_record, growing_reliability
-from gpformulas.genetics.genomic import GenomicBlocks
+from gpformulas.genetics.symmetric import Blocks
 
 NONE = np.empty(0, np.intp)
 
@@ -16,7 +16,7 @@ def related(seed, pool, candidates=6):
     codes = rng.normal(size=(pool + candidates, 4)) @ rng.normal(size=(4, 40))
     codes += rng.normal(size=codes.shape)
     G = codes @ codes.T / 200
-    return GenomicBlocks(G[:pool, :pool], G[pool:, :pool], G.diagonal()[pool:])
+    return Blocks(G[:pool, :pool], G[pool:, :pool], G.diagonal()[pool:])
 
 
 def by_projection(blocks, rows, ratio):

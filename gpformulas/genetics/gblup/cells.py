@@ -53,7 +53,7 @@ class _Sparse:
 
 
 @dataclass(frozen=True)
-class _Blocks:
+class _BlockDiagonal:
     blocks: list[tuple[slice, Floats]]
 
     def times(self, columns: Floats) -> Floats:
@@ -67,18 +67,6 @@ class _Blocks:
         return float(sum(np.einsum("ij,ij", matrix[at, at], block) for at, block in self.blocks))
 
 
-def cell_keys(records: Records) -> Positions:
-    """A number for each record's cell, in order of environment and then of individual."""
-    environment = records.interaction.level if records.interaction else 0
-    return environment * len(records.individuals) + records.owner
-
-
-def effects_design(records: Records) -> sparse.csr_array:
-    """The fixed effects' columns, then one for each level of each group."""
-    parts = [records.design, *(group.indicators() for group in records.groups)]
-    return sparse.csr_array(sparse.hstack(parts, format="csr"))
-
-
 class Cells:
     """`relationships` are among `records.individuals`.
 
@@ -88,13 +76,13 @@ class Cells:
 
     def __init__(self, records: Records, relationships: Floats) -> None:
         self.records, self.relationships = records, relationships
-        keys, self.of_record = np.unique(cell_keys(records), return_inverse=True)
+        keys, self.of_record = np.unique(records.cell_keys, return_inverse=True)
         self.environment, self.owner = np.divmod(keys, len(records.individuals))
         self.weight = np.bincount(self.of_record, records.weight)
         self.to_owner = Grouping("", self.owner, len(records.individuals)).indicators().T.tocsr()
         shares = records.weight / self.weight[self.of_record]
         self.averaging = (Grouping("", self.of_record, len(keys)).indicators().T * shares).tocsr()
-        self.record_design = effects_design(records)
+        self.record_design = records.effects_design
         self.design = self.averaging @ self.record_design
         self.within = self.within_product(np.arange(len(records))).toarray()
         self.covariances = self._covariances()
@@ -158,7 +146,7 @@ class Cells:
         if records.interaction:
             ends = np.append(np.unique(self.environment, return_index=True)[1], len(self))
             spans = map(slice, ends[:-1], ends[1:])
-            found["genetic_by_environment"] = _Blocks(
+            found["genetic_by_environment"] = _BlockDiagonal(
                 [(s, submatrix(self.relationships, self.owner[s], self.owner[s])) for s in spans]
             )
             if len(records) > len(self) > len(records.individuals):

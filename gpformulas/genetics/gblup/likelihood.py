@@ -11,17 +11,16 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import get_lapack_funcs
 
 from gpformulas.array_types import Floats
 from gpformulas.genetics.algebra import (
     cholesky,
+    inverse_from_factor,
     log_determinant,
     product,
 )
 from gpformulas.genetics.gblup.cells import NO_RESIDUAL, Cells
 from gpformulas.genetics.gblup.training import Training
-from gpformulas.genetics.symmetric import mirror_lower
 
 # Training sets that share one product with W, and the numbers that their equations may hold.
 MOST_IN_BATCH, MOST_NUMBERS = 32, 20_000_000
@@ -205,7 +204,4 @@ class _Equations:
 def _inverted(factor: Floats) -> tuple[Floats, float]:
     """From a lower Cholesky factor, in place: the inverse, and the log of the determinant."""
     determinant = log_determinant(factor)
-    [potri] = get_lapack_funcs(["potri"], [factor])
-    inverse, _ = potri(factor, lower=True, overwrite_c=True)
-    mirror_lower(inverse)
-    return inverse.T.astype(np.float64, copy=False), determinant
+    return inverse_from_factor(factor).astype(np.float64, copy=False), determinant

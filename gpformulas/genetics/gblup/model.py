@@ -13,7 +13,7 @@ from gpformulas.genetics.algebra import (
     LARGE,
 )
 from gpformulas.genetics.gblup import one_ratio
-from gpformulas.genetics.gblup.cells import Cells, effects_design
+from gpformulas.genetics.gblup.cells import Cells
 from gpformulas.genetics.gblup.estimates import Fit, Variances
 from gpformulas.genetics.gblup.likelihood import Likelihood, TrainingCells
 from gpformulas.genetics.gblup.newton import Optimum, maximise
@@ -21,7 +21,7 @@ from gpformulas.genetics.gblup.records import Records
 from gpformulas.genetics.gblup.roots import Roots
 from gpformulas.genetics.gblup.solved import Solved
 from gpformulas.genetics.gblup.training import Training
-from gpformulas.genetics.symmetric import submatrix
+from gpformulas.genetics.symmetric import NOBODY, submatrix
 
 # LAPACK counts a decomposition's workspace of 2n² numbers in 32 bits.
 MOST_CELLS = 32_000
@@ -29,7 +29,6 @@ MOST_CELLS = 32_000
 # finest is taken where it is cheap; a large job's test sets need less than its reported variances.
 FINEST, FOR_ALL_RECORDS, FOR_TEST_SETS = 1e-4, 0.02, 0.3
 NEXT_TO_NONE = 1e-6
-NOBODY = np.zeros(0, dtype=np.intp)
 
 
 class Gblup:
@@ -142,8 +141,8 @@ class Gblup:
         if records.has_random_effects:
             by_cell = optimum.coefficients * variances.genetic_by_environment / self.scale(recorded)
             of_groups = np.append(np.zeros(width), effects[width:])
-            cell_keys = recorded[cells.owner], cells.environment
-            shared = partial(_shared, self.relationships, of_groups, by_cell, *cell_keys)
+            keys = recorded[cells.owner], cells.environment
+            shared = partial(_shared, self.relationships, of_groups, by_cell, *keys)
         return Fit(
             variances,
             effects[:width],
@@ -165,7 +164,7 @@ def _shared(
     records: Records,
 ) -> Floats:
     """The predicted effects of these records' groups, and of genotype by environment."""
-    shared = np.asarray(effects_design(records) @ effects)
+    shared = np.asarray(records.effects_design @ effects)
     if records.interaction:
         for level in np.unique(records.interaction.level):
             rows, cells = records.interaction.level == level, environment == level

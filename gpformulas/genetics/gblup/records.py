@@ -84,6 +84,22 @@ class Records:
     def cross_product(self) -> Floats:
         return np.asarray((self.design.T @ self.design).toarray())
 
+    @cached_property
+    def cell_keys(self) -> Positions:
+        """A number for each record's individual in its environment, ordered by environment."""
+        environment = self.interaction.level if self.interaction else 0
+        return environment * len(self.individuals) + self.owner
+
+    @property
+    def cell_count(self) -> int:
+        return len(np.unique(self.cell_keys))
+
+    @property
+    def effects_design(self) -> sparse.csr_array:
+        """The fixed effects' columns, then one for each level of each group."""
+        parts = [self.design, *(group.indicators() for group in self.groups)]
+        return sparse.csr_array(sparse.hstack(parts, format="csr"))
+
     def least_squares(self) -> Floats:
         """The fixed effects, if the records were independent. The design has full rank."""
         weighted = (self.design.T * self.weight).tocsr()

@@ -15,6 +15,7 @@ from gpformulas.array_types import Floats
 from gpformulas.genetics.algebra import (
     cholesky,
     fastest_type,
+    inverse_of_factor,
     largest_row_sum,
     log_determinant,
 )
@@ -57,9 +58,7 @@ class Roots:
             np.multiply(self._relationships[upper], self._unit, out=V[upper], dtype=kind)
             V[rows, rows] = np.triu(V[rows, rows])
         V[np.diag_indices_from(V)] += ratio * self.noise
-        factor = cholesky(V, NO_RESIDUAL)
-        [trtri] = linalg.get_lapack_funcs(["trtri"], [factor])
-        inverse, _ = trtri(factor, lower=True, overwrite_c=True)
+        inverse = inverse_of_factor(cholesky(V, NO_RESIDUAL))
         return inverse.T, -log_determinant(inverse)
 
     @cached_property

@@ -15,7 +15,7 @@ from gpformulas.genetics.gblup.cells import NO_RESIDUAL, Cells
 from gpformulas.genetics.gblup.estimates import Variances
 from gpformulas.genetics.gblup.likelihood import TrainingCells
 from gpformulas.genetics.gblup.training import Training
-from gpformulas.genetics.symmetric import as_slice
+from gpformulas.genetics.symmetric import NOBODY, as_slice
 
 
 class Solved:
@@ -25,7 +25,7 @@ class Solved:
         given = variances.in_order(cells.kinds, cells.records.groups)
         # In units of the total, which the penalties on implied effects are sized for.
         shares = given / given.sum()
-        training = Training.without(cells.records, cells.owner[:0])
+        training = Training.without(cells.records, NOBODY)
         own = TrainingCells(cells, training)
         within = own.within() / shares[cells.residual]
         self._owner, self._genetic = cells.owner, shares[0] / scale

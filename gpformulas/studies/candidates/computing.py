@@ -1,6 +1,7 @@
 """The candidates' equations, set up in the cheapest way, and what they foretell of more records."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from gpformulas.genetics.reliability import (
     PopulationModel,
     closest_relatives,
 )
+from gpformulas.genetics.symmetric import Blocks
 from gpformulas.inputs import MarkerFilters
 from gpformulas.readers.genotypes import Genotypes
 from gpformulas.readers.ids import Ids
@@ -32,11 +34,12 @@ from gpformulas.studies.forecast import (
     from_single_step,
 )
 from gpformulas.studies.populations import Populations, model_of, read_populations
-from gpformulas.studies.relatedness import genomic_matrix, marker_notes
+from gpformulas.studies.relatedness import marker_notes, related_by_markers
 from gpformulas.studies.roles import Roles, assign
 from gpformulas.studies.single_step import Combined
 
 RELATIVES = 3
+MOST_EQUATIONS = 50_000
 # A half's mean reliability, as a share of the whole's, is settled by this many candidates.
 _CANDIDATES_SAMPLED = 400
 # Random halves of a small reference differ, so several are drawn: this many records in all.
@@ -107,17 +110,16 @@ def _by_single_step(question: Question, source: Genotypes | Relationships) -> Ca
         raise InputError(f"{flag} is for one population. Leave out {option('populations')}.")
     combined = Combined(question.pedigree, source.ids, source.name)
     roles = assign(combined.ids, combined.name, question.candidates.ids, question.reference)
-    combined.require_room(len(roles.reference), len(roles.candidates))
     model = model_of(Populations.one(len(combined.ids)), roles, question.h2, question.rg)
-    markers = None
+    rows, notes, markers = (roles.reference, roles.candidates), [*source.notes], None
     if isinstance(source, Genotypes):
-        scanned = Markers(source, filters=question.filters)
-        source = genomic_matrix(source, scanned, np.arange(len(source.ids)))
-        markers = int(scanned.kept.sum())
-    rows = roles.reference, roles.candidates
-    without = ByIndividuals(combined.expected(*rows)).reliabilities(model)
-    equations = ByIndividuals(combined.with_genotypes(source.matrix).blocks(*rows))
+        markers = Markers(source, filters=question.filters)
+        genomic = partial(related_by_markers, source, markers, notes)
+    else:
+        genomic = partial(Blocks.of, source.matrix)
+    equations = ByIndividuals(combined.blocks(genomic, *rows))
     reliability = equations.reliabilities(model)
+    without = ByIndividuals(combined.expected(*rows)).reliabilities(model)
 
     table = _table(combined.ids[roles.candidates], reliability).assign(
         accuracy_without_genotypes=np.sqrt(without),
@@ -125,13 +127,14 @@ def _by_single_step(question: Question, source: Genotypes | Relationships) -> Ca
     )
     if question.details:
         table = table.assign(**_relatives(equations, combined.ids[roles.reference]))
-    notes, forecast = [*source.notes, *combined.notes, *roles.notes], None
+    notes, forecast = [*notes, *combined.notes, *roles.notes], None
     typed, records = table["genotyped"].to_numpy(), np.isin(rows[0], combined.genotyped).sum()
     if typed.any() and needed(BASELINE_FORMULA, "The forecast for more genotypes", notes):
         means = float(without[typed].mean()), float(reliability[typed].mean())
         forecast = from_single_step(int(records), float(model.h2[0]), *means)
     overview = overview_of(["all"], model, reliability)
-    return reported(table, overview, model, {"all": forecast} if forecast else {}, markers, notes)
+    used = int(markers.kept.sum()) if markers else None
+    return reported(table, overview, model, {"all": forecast} if forecast else {}, used, notes)
 
 
 def _table(ids: Ids, reliability: Floats) -> pd.DataFrame:
@@ -148,11 +151,20 @@ def _set_up(
 ) -> tuple[Equations, int | None]:
     """The smaller set of equations, and the number of markers used."""
     records, chosen = len(roles.reference), len(roles.candidates)
+    order = records
+    if isinstance(source, Genotypes):
+        order = min(records, source.shape[1] * len(groups.names))
+    if order > MOST_EQUATIONS:
+        raise InputError(
+            f"candidates solves up to {MOST_EQUATIONS:,} equations, one for each individual in the "
+            f"reference or for each marker in each population, but this takes {order:,}. Use the "
+            "latest generations, or fewer markers."
+        )
     job = f"The accuracy of {counted(chosen, 'candidate')} from {records:,} individuals"
     if isinstance(source, Relationships):
         blocks = source.matrix.itemsize * records * (records + chosen)
         memory.require(blocks + ByIndividuals.working_bytes(records), job)
-        return ByIndividuals.from_matrix(source.matrix, roles.reference, roles.candidates), None
+        return ByIndividuals(Blocks.of(source.matrix, roles.reference, roles.candidates)), None
     individuals, count = source.shape
     advice = "Use fewer individuals or markers"
     markers = Markers(source, groups.number, filters)
@@ -160,7 +172,7 @@ def _set_up(
     by_individuals = genomic_bytes(individuals, records, chosen)
     by_individuals += ByIndividuals.working_bytes(records)
     equations: Equations
-    if count * len(groups.names) < records or 2 * by_markers < by_individuals:
+    if order < records or 2 * by_markers < by_individuals:
         memory.require(by_markers + genomic_bytes(individuals, 0), job, advice)
         for _ in markers.scan("Counting alleles"):
             pass

@@ -1,22 +1,28 @@
 """The chosen set, beside sets drawn at random under the same limits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gpformulas import memory, progress
-from gpformulas.array_types import Floats, Positions
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError, counted, listing, option
-from gpformulas.genetics.choosing import Limits, at_random, best_to_record, growing_reliability
-from gpformulas.genetics.genomic import GenomicBlocks
+from gpformulas.genetics.choosing import (
+    Limits,
+    at_random,
+    best_to_record,
+    choosing_bytes,
+    growing_reliability,
+)
+from gpformulas.genetics.symmetric import Blocks
 from gpformulas.pipeline.report import Chart, Report
 from gpformulas.plain import Columns
 from gpformulas.readers.ids import Ids, positions, require_present, spelt_alike
-from gpformulas.readers.tables import MISSING
 from gpformulas.studies.choose import Choice
 from gpformulas.studies.models import GeneticModel
+from gpformulas.studies.populations import labels_of
 
 MOST_INDIVIDUALS = 30_000
 MOST_RECORDS = 10_000
@@ -38,9 +44,9 @@ def chosen(model: GeneticModel, choice: Choice) -> Report:
     ids, limits = _pool(model, choice, notes)
     groups = _groups(ids, limits, choice)
     if groups is not None:
-        limits = Limits(limits.recorded, limits.forced, groups.codes.astype(np.intp), limits.cap)
+        limits = replace(limits, group=groups.codes.astype(np.intp))
     _require_possible(ids, limits, groups, choice)
-    blocks = _blocks(model, ids, choice, notes)
+    blocks = _blocks(model, ids, choice)
     order = best_to_record(blocks, choice.h2, choice.n, limits)
     before = len(limits.recorded)
     # With the ratio of variances that `candidates` would take for this set.
@@ -123,15 +129,8 @@ def _groups(ids: Ids, limits: Limits, choice: Choice) -> "pd.Categorical[str] | 
             f"A cap needs {option('animals')}, and {option('by')} for its column of families or "
             "herds."
         )
-    listed, open_ones = (
-        table.ids(table.id_column()),
-        np.delete(np.arange(len(ids)), limits.recorded),
-    )
-    rows = require_present(ids[open_ones], listed, "individual", table.name)
-    labels = table.ids(choice.by, allow_empty=True)[rows]
-    if len(blank := rows[labels.str.lower().isin(MISSING)]):
-        raise InputError(f"{table.where(blank[0])}: {listed[blank[0]]} has no {choice.by}.")
-    spelt = spelt_alike(labels)
+    open_ones = np.delete(np.arange(len(ids)), limits.recorded)
+    spelt = spelt_alike(labels_of(ids[open_ones], table, choice.by, choice.by))
     return pd.Categorical(spelt.set_axis(open_ones).reindex(range(len(ids)), fill_value=""))
 
 
@@ -159,21 +158,19 @@ def _require_possible(ids: Ids, limits: Limits, groups: Any, choice: Choice) -> 
         raise InputError(f"n is {choice.n:,}, but only {room:,} can be chosen{capped}.")
 
 
-def _blocks(model: GeneticModel, ids: Ids, choice: Choice, notes: list[str]) -> GenomicBlocks:
+def _blocks(model: GeneticModel, ids: Ids, choice: Choice) -> Blocks:
     everyone = ids.append(choice.candidates).unique()
-    steps = len(ids) * (choice.n + (0 if choice.recorded is None else len(choice.recorded)))
-    job = f"Choosing {choice.n:,} of {len(ids):,}"
-    memory.require(12 * len(everyone) ** 2 + 16 * steps, job, "Narrow the pool")
-    matrix = model.relationships(everyone, notes).among
-    rows: Positions = positions(choice.candidates, everyone)
-    if len(average := choice.candidates[matrix.diagonal()[rows] <= 0]):
+    records = choice.n + (0 if choice.recorded is None else len(choice.recorded))
+    needed = 8 * len(everyone) ** 2 + choosing_bytes(len(ids), len(choice.candidates), records)
+    memory.require(needed, f"Choosing {choice.n:,} of {len(ids):,}", "Narrow the pool")
+    matrix = model.relationships(everyone).among
+    blocks = Blocks.of(matrix, np.arange(len(ids)), positions(choice.candidates, everyone))
+    if len(average := choice.candidates[blocks.own <= 0]):
         raise InputError(f"{listing(average)} have no genetic variance. Leave them out.")
-    return GenomicBlocks(
-        matrix[: len(ids), : len(ids)], matrix[rows, : len(ids)], matrix.diagonal()[rows]
-    )
+    return blocks
 
 
-def _by_chance(blocks: GenomicBlocks, limits: Limits, choice: Choice) -> Floats:
+def _by_chance(blocks: Blocks, limits: Limits, choice: Choice) -> Floats:
     """The mean reliability that 0, 1, 2 ... random records give on average."""
     rng, before = np.random.default_rng(choice.seed), len(limits.recorded)
     most = max(choice.n, min(_REACH * choice.n, MOST_RECORDS - before))

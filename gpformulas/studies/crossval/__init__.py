@@ -36,7 +36,9 @@ class _Options(GblupOptions):
 
 @study
 def crossval(
-    job: Annotated["reading.Job", Gathered(_Options, "gpformulas.studies.crossval.reading:read")],
+    job: Annotated[
+        "reading.ValidationJob", Gathered(_Options, "gpformulas.studies.crossval.reading:read")
+    ],
     curve: Annotated[
         bool, Option("Add a learning curve. A workbook always has one", for_workbooks=True)
     ] = False,

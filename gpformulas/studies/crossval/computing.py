@@ -8,18 +8,17 @@ from gpformulas.studies.binding import needed
 from gpformulas.studies.crossval.comparison import Comparison
 from gpformulas.studies.crossval.curve import learning_curve, smaller_points
 from gpformulas.studies.crossval.panels import by_markers
-from gpformulas.studies.crossval.reading import Job
+from gpformulas.studies.crossval.reading import ValidationJob
 from gpformulas.studies.crossval.report import CrossValidation
 from gpformulas.studies.crossval.results import Results
 from gpformulas.studies.forecast import FITTED_FORMULA
-from gpformulas.studies.models import GenomicModel
 from gpformulas.studies.unfitted import unfitted_columns
 
 
-def cross_validate(job: Job, *, curve: bool, sizes: list[int]) -> CrossValidation:
+def cross_validate(job: ValidationJob, *, curve: bool, sizes: list[int]) -> CrossValidation:
     recorded, notes = job.recorded, list[str]()
     comparisons = [Comparison(each) for each in job.traits]
-    lead = _fit(job, comparisons, notes)
+    lead = _fit(job, comparisons)
     results, curves = Results(recorded.ids, notes), {}
     for comparison in comparisons:
         outcomes = comparison.outcomes(job.others, notes)
@@ -34,18 +33,16 @@ def cross_validate(job: Job, *, curve: bool, sizes: list[int]) -> CrossValidatio
             full = comparison.scores(tested)
             curves[comparison.trait.name] = learning_curve(name, full, smaller, sizes)
             needed(FITTED_FORMULA, "The forecast for more records", notes)
-    panels = None
-    if job.markers and isinstance(model := recorded.models[0], GenomicModel):
-        panels = by_markers(job, model, comparisons, notes)
+    panels = by_markers(job, comparisons, notes) if job.markers else None
     return results.report(job.splits, curves, panels, show_curves=bool(curve or sizes))
 
 
-def _fit(job: Job, comparisons: list[Comparison], notes: list[str]) -> Gblup | None:
+def _fit(job: ValidationJob, comparisons: list[Comparison]) -> Gblup | None:
     """Fit every model to every trait, and return the first, for the learning curves."""
     first = None
     for model in job.recorded.models:
-        relationships = model.relationships(job.recorded.ids, notes).among
-        # One object for all traits, so that those with the same individuals share a decomposition.
+        relationships = model.relationships(job.recorded.ids).among
+        # One object for all traits, so that those with the same individuals share eigenvectors.
         gblup = Gblup(relationships)
         with progress.step(f"Fitting the {model.name} model", len(comparisons)) as advance:
             for each in comparisons:

@@ -8,12 +8,13 @@ from scipy import linalg
 
 from gpformulas.array_types import Floats, Positions
 from gpformulas.genetics.gblup import Fit, Gblup, Records
+from gpformulas.genetics.symmetric import NOBODY
 from gpformulas.studies.crossval.scheme import NEW_LINES
 from gpformulas.studies.crossval.splits import Split
 
 FAMILY_MEAN = "family mean"
 # Holding nobody out gives the fit to all records.
-ALL_RECORDS = Split("all", np.zeros(0, dtype=np.intp))
+ALL_RECORDS = Split("all", NOBODY)
 # Predictions closer together than this share of the phenotypes' spread differ only by rounding.
 ROUNDING = 1e-8
 

@@ -10,14 +10,14 @@ from gpformulas.studies.crossval.external import Predictions, read_predictions
 from gpformulas.studies.crossval.outcomes import FAMILY_MEAN
 from gpformulas.studies.crossval.scheme import NEW_ENVIRONMENT, NEW_LINES, SPARSE_TESTING, Scheme
 from gpformulas.studies.crossval.traits import Trait, split_traits
-from gpformulas.studies.models import GenomicModel, model_name, read_models
+from gpformulas.studies.models import model_name, read_models
 from gpformulas.studies.trait_records import RecordedTraits
 
 _WAYS = {NEW_ENVIRONMENT: "leaving each out", SPARSE_TESTING: "folds of lines in environments"}
 
 
 @dataclass(frozen=True)
-class Job:
+class ValidationJob:
     """`splits` says in words how the test sets were chosen."""
 
     recorded: RecordedTraits
@@ -28,7 +28,7 @@ class Job:
     markers: list[int]
 
 
-def read(reading: Reading) -> Job:
+def read(reading: Reading) -> ValidationJob:
     scheme, family = reading.build(Scheme), reading["family"]
     models, files = read_models(reading), reading.sources("predictions")
     recorded = RecordedTraits(
@@ -36,7 +36,7 @@ def read(reading: Reading) -> Job:
     )
     _require_distinct([model.name for model in models] + list(map(model_name, files)), family)
     markers = sorted(set(reading["markers"]))
-    if markers and not (models and isinstance(models[0], GenomicModel)):
+    if markers and not (models and models[0].markers):
         raise InputError(
             f"{option('markers', markers[0])} needs {option('genotypes')}, without "
             f"{option('single_step', True)}."
@@ -57,7 +57,7 @@ def read(reading: Reading) -> Job:
     splits = f"the test sets of {leader.source}" if leader else str(scheme)
     if traits[0].kinds != [NEW_LINES]:
         splits = "; ".join(f"{kind} by {_WAYS.get(kind, splits)}" for kind in traits[0].kinds)
-    return Job(recorded, traits, others, scheme.seed, splits, markers)
+    return ValidationJob(recorded, traits, others, scheme.seed, splits, markers)
 
 
 def _require_distinct(names: list[str], family: str | None) -> None:

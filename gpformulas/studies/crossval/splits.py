@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, listing, option
-from gpformulas.genetics.gblup.records import Records
+from gpformulas.genetics.gblup import Records
 from gpformulas.readers.ids import Ids
 from gpformulas.studies.crossval.scheme import (
     LEAVE_ONE_OUT,

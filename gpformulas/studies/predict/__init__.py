@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @study
 def predict(
     job: Annotated[
-        "reading.Job", Gathered(GblupOptions, "gpformulas.studies.predict.reading:read")
+        "reading.PredictionJob", Gathered(GblupOptions, "gpformulas.studies.predict.reading:read")
     ],
     favourable: Annotated[
         ByName[Literal["high", "low"]] | None,

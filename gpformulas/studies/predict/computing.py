@@ -9,23 +9,24 @@ from gpformulas import progress
 from gpformulas.array_types import Floats
 from gpformulas.errors import InputError
 from gpformulas.genetics.gblup import Gblup, Variances
-from gpformulas.genetics.genomic import GenomicBlocks, block_size
+from gpformulas.genetics.genomic import block_size
+from gpformulas.genetics.symmetric import Blocks, as_slice, submatrix
 from gpformulas.matrices import spans
 from gpformulas.options import ByName
 from gpformulas.readers.ids import positions
 from gpformulas.studies.crossval.comparison import Comparison
 from gpformulas.studies.crossval.scheme import NEW_LINES, Scheme
 from gpformulas.studies.crossval.traits import Trait, with_splits
-from gpformulas.studies.predict.reading import Job
+from gpformulas.studies.predict.reading import PredictionJob
 from gpformulas.studies.predict.report import Prediction, report_of
 from gpformulas.studies.trait_records import TraitRecords
 from gpformulas.studies.unfitted import Unfitted, advice, unfitted_columns
 
 
-def rank_everyone(job: Job, favourable: ByName[Any], *, validate: bool) -> Prediction:
+def rank_everyone(job: PredictionJob, favourable: ByName[Any], *, validate: bool) -> Prediction:
     recorded, notes = job.recorded, list[str]()
     others = job.model.ids[positions(job.model.ids, recorded.ids) < 0]
-    blocks = job.model.relationships(recorded.ids, notes, others)
+    blocks = job.model.relationships(recorded.ids, others)
     ids, gblup = recorded.ids.append(others), Gblup(blocks.among)
     lists, about, cautions = [], {}, {}
     with progress.step(f"Fitting the {job.model.name} model", len(job.traits)) as advance:
@@ -59,13 +60,11 @@ def rank_everyone(job: Job, favourable: ByName[Any], *, validate: bool) -> Predi
     return report_of(job.model.name, pd.concat(lists, ignore_index=True), about, cautions, notes)
 
 
-def _predicted(
-    gblup: Gblup, trait: TraitRecords, variances: Variances, blocks: GenomicBlocks
-) -> Floats:
+def _predicted(gblup: Gblup, trait: TraitRecords, variances: Variances, blocks: Blocks) -> Floats:
     """Values and reliabilities, of those with any record and then of the others."""
     solved, recorded = gblup.solve(trait.records, variances), trait.records.individuals
     parts = [
-        solved.predict(related[span][:, recorded], own[span])
+        solved.predict(related[span, as_slice(recorded)], own[span])
         for related, own in ((blocks.among, blocks.among.diagonal()), (blocks.across, blocks.own))
         for span in spans(len(own), block_size(len(trait.records)))
     ]
@@ -73,7 +72,11 @@ def _predicted(
 
 
 def _validated(
-    job: Job, records: TraitRecords, gblup: Gblup, unfitted: list[Unfitted], notes: list[str]
+    job: PredictionJob,
+    records: TraitRecords,
+    gblup: Gblup,
+    unfitted: list[Unfitted],
+    notes: list[str],
 ) -> dict[str, float]:
     """crossval's scores for new individuals, beside the accuracy that the model expects of them."""
     scheme = Scheme(test=(NEW_LINES,) if job.recorded.columns.environment else ())
@@ -96,7 +99,7 @@ def _expected(gblup: Gblup, trait: Trait, variances: Variances) -> float:
     reliabilities, matrix = [], gblup.relationships
     for split in trait.splits:
         training = trait.records[split.training(trait.records)]
-        related = matrix[np.ix_(split.test, training.individuals)]
+        related = submatrix(matrix, split.test, training.individuals)
         own = matrix.diagonal()[split.test]
         reliabilities.append(gblup.solve(training, variances).predict(related, own)[1])
     return float(np.concatenate(reliabilities).mean() ** 0.5)

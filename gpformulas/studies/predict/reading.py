@@ -12,13 +12,13 @@ MOST_PREDICTED = 1_000_000
 
 
 @dataclass(frozen=True)
-class Job:
+class PredictionJob:
     recorded: RecordedTraits
     model: GeneticModel
     traits: list[TraitRecords]
 
 
-def read(reading: Reading) -> Job:
+def read(reading: Reading) -> PredictionJob:
     recorded = RecordedTraits(reading, [model := read_one_model(reading)])
     traits = recorded.traits()
     if favourable := reading["favourable"]:
@@ -32,4 +32,4 @@ def read(reading: Reading) -> Job:
     # In 8-byte numbers: the equations, everyone's relationships to those recorded, and the result.
     needed = 8 * (4 * side**2 + everyone * (len(recorded.ids) + 20 * len(traits)))
     memory.require(needed, f"Predicting {counted(everyone, 'individual')}")
-    return Job(recorded, model, traits)
+    return PredictionJob(recorded, model, traits)

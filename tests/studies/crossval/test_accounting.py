@@ -109,7 +109,7 @@ def with_cell(value, symmetric):
 )
 def test_bad_input_is_refused_before_the_long_work(options, message):
     def fail_on_long_work(description, _):
-        assert not description.startswith(("Computing G", "Decomposing"))
+        assert not description.startswith(("Computing G", "Estimating"))
         return nullcontext(lambda _: None)
 
     with progress.listening(fail_on_long_work), pytest.raises(gp.InputError, match=message):
