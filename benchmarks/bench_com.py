@@ -42,6 +42,9 @@ def _tables(animals: int) -> dict[str, pd.DataFrame]:
     sire = before + rng.integers(1, size // 50 + 1, animals)
     dam = before + rng.integers(size // 2, size + 1, animals)
     partial = rng.normal(size=animals)
+    for start in range(size, animals, size):
+        born = slice(start, start + size)
+        partial[born] = (partial[sire[born] - 1] + partial[dam[born] - 1]) / 2 + 0.7 * partial[born]
     return {
         "partial": pd.DataFrame({"id": ids, "milk": partial}),
         "whole": pd.DataFrame({"id": ids, "milk": partial + rng.normal(0, 0.5, animals)}),

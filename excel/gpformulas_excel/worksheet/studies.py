@@ -7,6 +7,8 @@ from pathlib import Path
 from textwrap import wrap
 from typing import Any
 
+import numpy as np
+
 from gpformulas.errors import InputError, listing, option, spelt
 from gpformulas.options import Input, Setting
 from gpformulas.options.checking import Typed
@@ -35,11 +37,16 @@ def spilled(study: Study, arguments: Sequence[Any]) -> list[list[Any]]:
         table = as_columns(_chosen(outcome, shown[-1] if shown else "table"))
     if (cells := sum(map(len, table.values()))) > MOST_CELLS:
         raise InputError(f"That is {cells:,} cells; a worksheet function gives {MOST_CELLS:,}.")
-    columns = (
-        [x if type(x) is float else _for_a_cell(x) for x in plain(column)]
-        for column in table.values()
-    )
+    columns = map(_column, table.values())
     return [[*map(_for_a_cell, table)] or [""], *map(list, zip(*columns, strict=True))]
+
+
+def _column(values: Any) -> list[Any]:
+    if isinstance(dtype := getattr(values, "dtype", None), np.dtype) and dtype.kind == "f":
+        numbers = np.asarray(values)
+        if np.isfinite(numbers).all():  # As in G, with its millions of cells.
+            return list(numbers.tolist())
+    return [*map(_for_a_cell, plain(values))]
 
 
 def _for_a_cell(value: Any) -> Any:

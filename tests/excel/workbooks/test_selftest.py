@@ -71,7 +71,9 @@ def test_it_passes_with_the_addin(books, tmp_path):
 def test_one_function_that_is_slightly_wrong_fails_it(books, tmp_path, monkeypatch):
     def call(formula, given, sound=calls.call):
         answer = sound(formula, given)
-        return replace(answer, values=answer.values * (1 + 1e-7 * (formula.name == "karaman")))
+        [[first, *_], *_] = answer.rows
+        is_spoilt = formula.name == "karaman" and not answer.errors
+        return replace(answer, rows=[[first * (1 + 1e-7)]]) if is_spoilt else answer
 
     monkeypatch.setattr(calls, "call", call)
     verdict, failed = run_with_addin(books["udf"], tmp_path)
