@@ -54,7 +54,9 @@ def numbered(ids: Ids) -> tuple[Positions, Ids]:
 
 def require_unique(ids: Ids, where: Callable[[int], str], advice: str = "") -> None:
     """Refuse an id that occurs twice, naming both places. `where` is usually `Table.where`."""
-    first = first_rows(ids)
+    if (keys := numeric_ids(ids)) and keys.are_distinct():
+        return
+    first = positions(ids, ids)
     repeats = np.flatnonzero(first != np.arange(len(ids)))
     if len(repeats):
         row = int(repeats[0])

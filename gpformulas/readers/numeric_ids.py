@@ -8,12 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gpformulas.array_types import Positions
+from gpformulas.array_types import Mask, Positions
 from gpformulas.readers.remembered import remembered
 
 _MOST_DIGITS = 17
-# A table with a place for every number pays while it has at most this many for each id.
+# A table with a place for every number pays while it has this many for each sought id.
 _DENSE = 12
+_SAMPLE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,37 +29,34 @@ class NumericIds:
 
     @remembered
     def are_distinct(self) -> bool:
-        if self._is_dense:
-            numbers: NDArray[np.integer] = np.sort((self.numbers - self.least).astype(np.uint32))
-        else:
-            numbers = self._ascending()[0]
+        numbers, _ = self._ascending()
         return bool((numbers[1:] != numbers[:-1]).all())
 
     def positions_of(self, sought: "NumericIds") -> Positions:
         """The row of each sought id among these distinct ones, or -1."""
-        if len(sought.numbers) > 4 * len(self.numbers) and sought.are_distinct():
-            # A few are found among many sooner than many among a few.
-            found, places = np.full(len(sought.numbers) + 1, -1), sought.positions_of(self)
-            found[places] = np.arange(len(places))
-            return found[:-1]
-        if self._is_dense:
-            found = sought.numbers - (self.least - 1)
-            return np.subtract(self._rows_by_number().take(found, mode="clip"), 1, out=found)
+        # Distinct ids get sorted to show that they are. Parents and records need not be.
+        first = sought.numbers[:_SAMPLE]
+        are_repeated = len(np.unique(first)) < len(first)
+        if are_repeated and self.most - self.least < _DENSE * len(sought.numbers):
+            return self._looked_up(sought.numbers)
         (numbers, rows), (wanted, places) = self._ascending(), sought._ascending()
-        found = np.empty(len(wanted), np.intp)
-        at = np.searchsorted(numbers[:-1], wanted)
-        found[places] = np.where(numbers[at] == wanted, rows[at], -1)
+        found = np.full(len(wanted), -1)
+        if np.array_equal(numbers, wanted):
+            found[places] = rows
+        elif len(numbers) < len(wanted) and sought.are_distinct():
+            shared, there = _shared(numbers, wanted)
+            found[places[there]] = rows[shared]
+        else:
+            shared, here = _shared(wanted, numbers)
+            found[places[shared]] = rows[here]
         return found
 
-    @property
-    def _is_dense(self) -> bool:
-        return self.most - self.least < _DENSE * len(self.numbers)
-
-    def _rows_by_number(self) -> NDArray[np.int32]:
-        """Rows count from 1 here. Numbers out of range land on a spare place at each end."""
+    def _looked_up(self, wanted: NDArray[np.int64]) -> Positions:
+        # Rows count from 1 here. Numbers out of range land on a spare place at each end.
         rows = np.zeros(self.most - self.least + 3, np.int32)
         rows[self.numbers - (self.least - 1)] = np.arange(1, len(self.numbers) + 1, dtype=np.int32)
-        return rows
+        found = wanted - (self.least - 1)
+        return np.subtract(rows.take(found, mode="clip"), 1, out=found)
 
     @remembered
     def _ascending(self) -> tuple[NDArray[np.int64], Positions]:
@@ -67,10 +65,21 @@ class NumericIds:
         if (self.most - self.least).bit_length() + bits > 63:
             rows = np.argsort(self.numbers)
             return self.numbers[rows], rows
-        packed = (self.numbers - self.least) << bits
+        packed = self.numbers - self.least
+        packed <<= bits
         packed |= np.arange(len(packed))
         packed.sort()
-        return (packed >> bits) + self.least, packed & ((1 << bits) - 1)
+        rows = packed & ((1 << bits) - 1)
+        packed >>= bits
+        packed += self.least
+        return packed, rows
+
+
+def _shared(some: NDArray[np.int64], others: NDArray[np.int64]) -> tuple[Mask, Positions]:
+    """Which of some sorted numbers are among the others, and where. Time goes with the first."""
+    places = np.searchsorted(others[:-1], some)
+    shared = others[places] == some
+    return shared, places[shared]
 
 
 @remembered

@@ -140,7 +140,7 @@ def _holds_anything(cells: pa.ChunkedArray) -> bool:
 def _without_blank_rows(table: Table) -> Table:
     """Leave out the rows that are blank, or a comment that happens to have the table's width."""
     # Only a cell that sorts before "$" can be blank or start with "#", and that is quick to see.
-    rows = np.flatnonzero(pc.less(table.cells[0], "$"))
+    rows = np.array(pc.indices_nonzero(pc.less(table.cells[0], "$")), np.intp)
     if not len(rows):
         return table
     comments = rows[pc.match_substring_regex(table.cells[0].take(rows), "^#( |$)").to_numpy()]
