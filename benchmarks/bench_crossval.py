@@ -10,7 +10,7 @@ import pandas as pd
 from bed_reader import to_bed
 
 import gpformulas as gp
-from timing import GPFORMULAS, Row, process
+from timing import GPFORMULAS, Row, capped, process
 
 # The size of the mouse data that genomic prediction software is often tried on.
 INDIVIDUALS, MARKERS = 1814, 10_346
@@ -87,7 +87,7 @@ def gaston_seconds(folder: Path, expected: Any, *tests: Path) -> float | None:
 def timed(work: str, study: str, options: dict[str, Any], *peer: Any, repeats: int = 1) -> Row:
     words = [f"{name}={value}" for name, value in options.items() if name != "output"]
     output = ["-o", options["output"], "--force"] if "output" in options else []
-    seconds, megabytes = process([*GPFORMULAS, study, *words, *output], repeats)
+    seconds, megabytes = process(capped(4, [*GPFORMULAS, study, *words, *output]), repeats)
     is_workbook = str(options.get("output")).endswith(".xlsx")
     interface = "workbook" if is_workbook else "command line"
     return Row(work, interface, seconds, *peer, megabytes=megabytes)

@@ -269,6 +269,18 @@ def test_a_large_jobs_fit_is_that_of_double_precision_at_any_heritability(h2, mo
         assert np.corrcoef(fit.predicted, exact.predicted)[0, 1] > 1 - 1e-6
 
 
+@pytest.mark.parametrize("outlier", [1e2, 1e4, 1e5])
+def test_a_large_job_is_not_thrown_by_a_held_out_outlier_in_a_covariate(outlier):
+    _, G, true = families(18, 700, 300)
+    (age, noise), ones = np.random.default_rng(2).normal(size=(2, 700)), np.ones(700)
+    value, test = true + age + noise, np.arange(100)
+    age[0] = outlier
+    design = csr_array(np.column_stack([ones, (age - age.mean()) / age.std()]))
+    records = Records(np.arange(700), value, ones, design)
+    [fit] = Gblup(G).fit(records, [test])
+    assert fit.predicted == pytest.approx(slow(G, records, test)[2], abs=1e-3)
+
+
 def test_a_matrix_that_rounding_left_indefinite_is_fitted_up_to_an_h2_of_one():
     _, G, true = families(17, 80, 30)
     ones, rounded = np.ones(80), G.round(3)

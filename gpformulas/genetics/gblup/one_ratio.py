@@ -33,6 +33,9 @@ from gpformulas.genetics.symmetric import mirror_lower, submatrix
 FIRST_LOG, LOG_STEP = 0.8, 0.4  # from a typical h², of 0.3
 NODES = range(-27, 24)  # h² from 0.99995 to 0.00005
 FINE_REACH, ROUGH_REACH = 3, 2
+# A training set's products are the whole's less the test set's. If under this share of an effect's
+# is left, as when a covariate's outlier is held out, single precision would not do.
+LEAST_SHARE_LEFT = 0.05
 
 
 def noise_of(records: Records) -> Floats:
@@ -69,6 +72,7 @@ class Search:
         self.design = records.design[order].toarray()
         values = [each.values(records)[order] for each in self.trainings]
         self.columns = np.vstack([self.design.T, values]).T  # [X, y], with a y for each set
+        self.in_double = min(map(self._share_left, self.trainings, self.held)) < LEAST_SHARE_LEFT
 
     def fits(self, h2: float | None, *, rough: bool) -> list[Fit]:
         noise = float(np.mean(1 / self.records.weight))
@@ -93,12 +97,19 @@ class Search:
             )
         return fits
 
+    def _share_left(self, training: Training, held: Positions) -> float:
+        """The least of any fixed effect's sum of squares, after those before it."""
+        columns = training.columns
+        whole, lost = self.records.cross_product[columns][:, columns], self.design[held][:, columns]
+        before, after = (np.linalg.cholesky(each) for each in (whole, whole - lost.T @ lost))
+        return float((after.diagonal() / before.diagonal()).min() ** 2)
+
     def _vectors(self, ratio: float) -> list[Floats]:
         """Each training set's criterion, two variances, effects and predictions.
 
         The predictions are per unit of genetic variance, which keeps them smooth as that nears 0.
         """
-        root, determinant = self.roots.at(ratio)
+        root, determinant = self.roots.at(ratio, in_double=self.in_double)
         solutions, recorded = self._solve(root, determinant), self.records.individuals
         if len(self.unrecorded):
             unrecorded = product(self.to_recorded, self._coefficients(root, solutions))

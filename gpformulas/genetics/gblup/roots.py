@@ -41,11 +41,12 @@ class Roots:
         """Before many ratios are tried."""
         self._searches += 1
 
-    def at(self, ratio: float) -> tuple[Floats, float]:
+    def at(self, ratio: float, *, in_double: bool) -> tuple[Floats, float]:
         """R, stored by rows, such that RR′ is the inverse of V; and log|V|."""
         least = ratio * self.noise.min()
         is_blurred = ratio > HIGHEST_RATIO
-        kind = np.float64 if is_blurred else fastest_type(len(self.noise), self._largest / least)
+        kind = fastest_type(len(self.noise), self._largest / least)
+        kind = np.float64 if in_double or is_blurred else kind
         if (self._searches > 1 or least < LEAST_NOISE) and not is_blurred:
             values, vectors = self._spectrum
             values = np.maximum(values + ratio, ratio / 2)
@@ -65,7 +66,8 @@ class Roots:
     def _spectrum(self) -> tuple[Floats, Floats]:
         """The inverse of V is vectors · diag(1/(values + ratio)) · vectors′."""
         scale = self.noise**-0.5
-        kind = fastest_type(len(scale), self._largest / self.noise.min())
+        largest = self._unit * largest_row_sum(self._relationships, scale) * scale.max()
+        kind = fastest_type(len(scale), largest)
         scaled = np.multiply(self._relationships, self._unit * scale, dtype=kind, order="C")
         scaled *= scale[:, None]
         with progress.step("Decomposing the relationships"):

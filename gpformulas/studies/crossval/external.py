@@ -11,7 +11,6 @@ from gpformulas.array_types import Floats, Positions
 from gpformulas.errors import InputError, counted, listing, option
 from gpformulas.genetics.gblup import Fit
 from gpformulas.inputs.solutions import RunOptions
-from gpformulas.readers import solutions
 from gpformulas.readers.evidence import keyed_table, table_of
 from gpformulas.readers.ids import Ids, lookalikes, positions, require_unique
 from gpformulas.readers.phenotypes import phenotypes_in
@@ -132,6 +131,8 @@ def read_predictions(given: Source[Any], recorded: RecordedTraits) -> Prediction
             keys = own[rows] + f" in {column} " + labels[rows]
             require_unique(keys, table.take(rows).where, "Give one model in each file.")
     else:
+        from gpformulas.readers import solutions  # Few runs need it, and it takes 8 ms.
+
         run = solutions.read(replace(given, options=RunOptions(**vars(given.options))))
         found, own, labels = run.name, run.ids, None
         values = _paired(run.values, traits, found, notes)
