@@ -81,7 +81,8 @@ def _crossing(curves: Curves, curve: Positions, x: Array, miss: Array, target: A
         middle = (first + after) // 2
         trial = curves.grid.take(middle, mode="clip")
         missed = np.where(first < after, curves(curve, trial) - target, np.nan)
-        is_a, is_b = missed * np.sign(miss_a) > 0, missed * np.sign(miss_a) <= 0
+        side = missed * np.sign(miss_a)
+        is_a, is_b = side > 0, side <= 0
         a, miss_a = np.where(is_a, trial, a), np.where(is_a, missed, miss_a)
         b, miss_b = np.where(is_b, trial, b), np.where(is_b, missed, miss_b)
         first, after = np.where(is_b, first, middle + 1), np.where(is_b, middle, after)
@@ -101,7 +102,7 @@ def _chandrupatla(
     (a, b), (fa, fb) = x, miss
     roots, misses = np.full((2, len(a)), np.nan)
     left = np.arange(len(a))
-    share: Array = np.full(len(a), 0.5)
+    share: Array = fa / (fa - fb)
     for _ in range(200):
         least: Array = 2 * _EPSILON * np.abs(a / (b - a))
         closest = np.minimum(np.abs(fa), np.abs(fb))

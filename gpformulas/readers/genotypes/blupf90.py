@@ -2,16 +2,17 @@
 
 import re
 from itertools import chain, dropwhile
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpformulas.errors import InputError, counted
-from gpformulas.readers.genotypes.lines import lines_of, shown_runs
+from gpformulas.readers.genotypes.lines import file_of, first_lines, lines_of, shown_runs
 from gpformulas.readers.genotypes.matrix import Copies, Genotypes, MarkerMap, require_few_enough
 from gpformulas.readers.genotypes.store import CodeFile, Selection
 from gpformulas.readers.ids import as_ids, require_unique
+from gpformulas.sources import Source
 
 # The string is long enough to be no year or id, which a list of candidates might have beside it.
 _LINE = re.compile(rb"([^\s,;]+)[\s,;]+([0-9.]{20,}|[0125]{5,})")
@@ -22,11 +23,13 @@ _CODES[list(b"0125")] = 0, 1, 2, _MISSING
 _COPIES = np.array([0, 1, 2, np.nan], np.float32)
 
 
-def is_blupf90(start: list[bytes]) -> bool:
+def is_blupf90(source: Source[Any]) -> bool:
+    start = first_lines(source)
     return bool(start) and 2 * sum(bool(_LINE.fullmatch(line)) for line in start) >= len(start)
 
 
-def read_blupf90(path: Path) -> Genotypes:
+def read_blupf90(source: Source[Any]) -> Genotypes:
+    path = file_of(source)
     # A header or title has no string of codes; a damaged first line has one, and is refused.
     lines = dropwhile(
         lambda line: not re.search(rb"[0125]{5}|\.\d+\.", line[1]),

@@ -130,8 +130,7 @@ def grid_of(source: Source[Any]) -> Grid:
 def _opened(source: Source[Any]) -> Grid:
     if isinstance(source.given, pd.DataFrame):
         return _Frame(source.given, source.name)
-    is_text = source.reading.once(text_lines.first_lines, source.path)
-    grid = _Text(source.path) if source.path and is_text else _Sheet(source)
+    grid = _Text(text_lines.file_of(source)) if text_lines.first_lines(source) else _Sheet(source)
     if not grid.head:
         raise EmptyTableError(f"{grid.name} is empty.")
     return grid

@@ -5,10 +5,12 @@ import io
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from gpformulas import progress
 from gpformulas.errors import InputError
 from gpformulas.readers.text import as_utf8, open_bytes
+from gpformulas.sources import Source
 
 Line = tuple[int, bytes]
 """Text in UTF-8, and the number of the line that it starts on."""
@@ -60,10 +62,20 @@ def lines_of(run: Line) -> Iterator[Line]:
     return ((number, line.removesuffix(b"\n")) for number, line in numbered if not line.isspace())
 
 
-def first_lines(path: Path | None) -> list[bytes]:
-    """The start of a text file, to know its format by. Nothing for a workbook."""
-    if path is None:
-        return []
+def file_of(source: Source[Any]) -> Path:
+    if source.path is None:
+        raise InputError(
+            f"{source.name} must be a file to have the layout {source.options.layout}."
+        )
+    return source.path
+
+
+def first_lines(source: Source[Any]) -> list[bytes]:
+    """The start of a text file, to know its format by. Nothing for a workbook or an object."""
+    return source.reading.once(_first_lines, source.path) if source.path else []
+
+
+def _first_lines(path: Path) -> list[bytes]:
     with open_bytes(path) as file:
         if file.read(2) in (b"PK", b"\xd0\xcf"):
             return []

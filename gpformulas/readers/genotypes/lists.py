@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from gpformulas.errors import InputError, counted, listing
 from gpformulas.matrices import spans
 from gpformulas.readers.genotypes.evidence import matching, other_ids
-from gpformulas.readers.genotypes.grid import Cells, Grid, Spelt
+from gpformulas.readers.genotypes.grid import Cells, Grid, Spelt, grid_of
 from gpformulas.readers.genotypes.letters import Letters, call_of
 from gpformulas.readers.genotypes.matrix import (
     Genotypes,
@@ -70,12 +70,12 @@ def _joined(row: Row, calls: list[int]) -> str:
     return "".join(row[n] for n in calls)
 
 
-def is_list(grid: Grid) -> bool:
-    return _columns(grid) is not None
+def is_list(source: Source[Any]) -> bool:
+    return _columns(grid_of(source)) is not None
 
 
-def read_list(source: Source[Any], grid: Grid) -> Genotypes:
-    columns = _columns(grid)
+def read_list(source: Source[Any]) -> Genotypes:
+    columns = _columns(grid := grid_of(source))
     if columns is None:
         raise InputError(f"{grid.name} has no columns for the marker, the sample and its call.")
     names, letters = columns.names, Letters(source)

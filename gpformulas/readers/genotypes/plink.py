@@ -13,11 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpformulas.errors import InputError, counted
-from gpformulas.readers.genotypes.lines import line_runs
+from gpformulas.readers.genotypes.lines import file_of, line_runs
 from gpformulas.readers.genotypes.matrix import Copies, Genotypes, MarkerMap
 from gpformulas.readers.genotypes.store import Selection
 from gpformulas.readers.ids import as_ids, require_unique
 from gpformulas.readers.text import open_bytes
+from gpformulas.sources import Source
 
 _BY_MARKER = b"\x6c\x1b\x01"
 # Two bits to a call, lowest first, as copies of the first allele.
@@ -37,9 +38,13 @@ def fileset(path: Path) -> list[Path]:
     return files if stem != str(path) or (files[0].exists() and not path.is_file()) else []
 
 
-def read_bed(path: Path) -> Genotypes:
+def is_bed(source: Source[Any]) -> bool:
+    return bool(source.path and fileset(source.path))
+
+
+def read_bed(source: Source[Any]) -> Genotypes:
+    path = file_of(source)
     bed, bim, fam = fileset(path) or fileset(Path(f"{path}.bed"))
-    codes = _Bed(bed)
     individuals = list(_rows(fam, "family, id, sire, dam, sex and phenotype"))
     ids = as_ids([row[1] for _, row in individuals], str(fam))
     require_unique(ids, lambda row: f"{fam}, line {individuals[row][0]}")
@@ -49,7 +54,7 @@ def read_bed(path: Path) -> Genotypes:
         places.append(f"{row[0]}:{row[3]}" if row[0] != "0" else "")
         first.append(row[4])
         second.append(row[5])
-    codes.open(len(ids), len(names), f"{fam.name} and {bim.name}")
+    codes = _Bed(bed, len(ids), len(names), f"{fam.name} and {bim.name}")
     return Genotypes(
         str(bed),
         "PLINK .bed",
@@ -86,8 +91,8 @@ def _rows(path: Path, expected: str) -> Iterator[tuple[int, list[str]]]:
 class _Bed:
     """The codes, left on disk."""
 
-    def __init__(self, path: Path) -> None:
-        self._name = self._path = path
+    def __init__(self, path: Path, individuals: int, markers: int, listed_in: str) -> None:
+        self._path, self._shape = path, (individuals, markers)
         with open_bytes(path) as file:
             if file.read(3) != _BY_MARKER:
                 raise InputError(
@@ -101,15 +106,12 @@ class _Bed:
                 with self._path.open("wb") as unpacked:
                     unpacked.write(_BY_MARKER)
                     shutil.copyfileobj(file, unpacked)
-
-    def open(self, individuals: int, markers: int, listed_in: str) -> None:
-        self._shape = individuals, markers
         width = -(-individuals // 4)
         size, expected = self._path.stat().st_size, 3 + width * markers
         if size != expected or self._holds_more(individuals):
             found = f"{size:,} bytes, not {expected:,}" if size != expected else "more individuals"
             raise InputError(
-                f"{self._name} does not fit the {counted(individuals, 'individual')} and "
+                f"{path} does not fit the {counted(individuals, 'individual')} and "
                 f"{counted(markers, 'marker')} in {listed_in}: it holds {found}. "
                 "The three files must be whole, unedited and from one run."
             )

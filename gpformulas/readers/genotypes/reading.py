@@ -3,15 +3,12 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
 from gpformulas.errors import InputError, counted
 from gpformulas.readers.genotypes import blupf90, labs, lists, plink, vcf
-from gpformulas.readers.genotypes.grid import grid_of
-from gpformulas.readers.genotypes.lines import first_lines
 from gpformulas.readers.genotypes.matrix import Genotypes
 from gpformulas.readers.genotypes.outline import GridOutline, outline_of
 from gpformulas.readers.genotypes.table import Conventions, read_calls
@@ -20,8 +17,6 @@ from gpformulas.readers.layouts import Reader, reader_for
 from gpformulas.readers.numeric_ids import as_arrow
 from gpformulas.readers.tables.table import respelt
 from gpformulas.sources import Source
-
-View = TypeVar("View")
 
 _TO_CONVERT = re.compile(r"\.(ped|pgen|pvar|psam|bcf|bgen|tped)(\.gz)?$", re.IGNORECASE)
 
@@ -54,51 +49,25 @@ def read_genotypes(source: Source[Any]) -> Genotypes:
     return found
 
 
-def _start(source: Source[Any]) -> list[bytes]:
-    return source.reading.once(first_lines, source.path)
-
-
-def _file(source: Source[Any]) -> Path:
-    if source.path is None:
-        raise InputError(
-            f"{source.name} must be a file to have the layout {source.options.layout}."
-        )
-    return source.path
-
-
-def _format(
+def _by_outline(
     name: str,
-    view: Callable[[Source[Any]], View],
-    fits: Callable[[View], bool],
-    read: Callable[[Source[Any]], Genotypes],
-) -> Reader:
-    return Reader(name, "genotypes", lambda source: fits(view(source)), read)
-
-
-def _table(
-    name: str,
-    fits: Callable[[GridOutline], bool],
+    fits: Callable[[GridOutline], bool] | None,
     read: Callable[[Source[Any], GridOutline], Genotypes],
 ) -> Reader:
-    return _format(name, outline_of, fits, lambda source: read(source, outline_of(source)))
-
-
-def _read_table(source: Source[Any]) -> Genotypes:
-    return read_calls(source, outline_of(source), Conventions())
+    recognises = (lambda source: fits(outline_of(source))) if fits else None
+    return Reader(name, "genotypes", recognises, lambda source: read(source, outline_of(source)))
 
 
 READERS = [
-    _format(
-        "bed", _file, lambda path: bool(plink.fileset(path)), lambda s: plink.read_bed(_file(s))
-    ),
-    _format("vcf", _start, vcf.is_vcf, lambda s: vcf.read_vcf(_file(s), s.options.ploidy or 2)),
-    _format("blupf90", _start, blupf90.is_blupf90, lambda s: blupf90.read_blupf90(_file(s))),
-    _format("calls", grid_of, lists.is_list, lambda s: lists.read_list(s, grid_of(s))),
-    _table("raw", labs.is_raw, labs.read_raw),
-    _table("hapmap", labs.is_hapmap, labs.read_hapmap),
-    _table("tassel", labs.is_tassel, labs.read_tassel),
-    _table("kasp", labs.is_kasp_grid, labs.read_kasp_grid),
-    _table("illumina", labs.is_illumina_matrix, labs.read_illumina_matrix),
-    _table("dart", labs.is_dart, labs.read_dart),
-    Reader("table", "genotypes", None, _read_table),
+    Reader("bed", "genotypes", plink.is_bed, plink.read_bed),
+    Reader("vcf", "genotypes", vcf.is_vcf, vcf.read_vcf),
+    Reader("blupf90", "genotypes", blupf90.is_blupf90, blupf90.read_blupf90),
+    Reader("calls", "genotypes", lists.is_list, lists.read_list),
+    _by_outline("raw", labs.is_raw, labs.read_raw),
+    _by_outline("hapmap", labs.is_hapmap, labs.read_hapmap),
+    _by_outline("tassel", labs.is_tassel, labs.read_tassel),
+    _by_outline("kasp", labs.is_kasp_grid, labs.read_kasp_grid),
+    _by_outline("illumina", labs.is_illumina_matrix, labs.read_illumina_matrix),
+    _by_outline("dart", labs.is_dart, labs.read_dart),
+    _by_outline("table", None, lambda source, outline: read_calls(source, outline, Conventions())),
 ]

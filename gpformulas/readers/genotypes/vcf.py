@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from gpformulas.errors import InputError, counted, option
 from gpformulas.readers.genotypes.grid import Spelt
-from gpformulas.readers.genotypes.lines import Line, lines_of, shown_runs
+from gpformulas.readers.genotypes.lines import Line, file_of, first_lines, lines_of, shown_runs
 from gpformulas.readers.genotypes.matrix import (
     POLYPLOID_SCALE,
     Copies,
@@ -24,6 +24,7 @@ from gpformulas.readers.genotypes.matrix import (
 )
 from gpformulas.readers.genotypes.store import CodeFile
 from gpformulas.readers.ids import Ids, as_ids, require_unique
+from gpformulas.sources import Source
 
 _FIXED_FIELDS = 9
 # The standard has a dot. Breedbase also writes NA, or nothing.
@@ -41,12 +42,14 @@ class _Record(NamedTuple):
     calls: bytes
 
 
-def is_vcf(start: list[bytes]) -> bool:
+def is_vcf(source: Source[Any]) -> bool:
+    start = first_lines(source)
     return bool(start) and start[0].lower().startswith((b"##fileformat=vcf", b"#chrom\tpos"))
 
 
-def read_vcf(path: Path, ploidy: int) -> Genotypes:
-    """`ploidy` is the highest dosage. A call in GT shows its own."""
+def read_vcf(source: Source[Any]) -> Genotypes:
+    """The ploidy is the highest dosage. A call in GT shows its own."""
+    path, ploidy = file_of(source), source.options.ploidy or 2
     ids, store = None, CodeFile(np.float32)
     names, places, alts, refs, multiallelic = (list[str]() for _ in range(5))
     tally: Counter[str] = Counter()

@@ -30,9 +30,7 @@ def read_labelled(source: Source[Any]) -> Relationships:
     given = source.given
     if isinstance(given, pd.DataFrame) and (whole := _from_square_frame(given, source.name)):
         return whole
-    start = [
-        line for line in source.reading.once(first_lines, source.path) if not line.startswith(b"#")
-    ]
+    start = [line for line in first_lines(source) if not line.startswith(b"#")]
     if len(start) > 1 and (order := start[0].rstrip(b",;").strip(b'"')).isdigit():
         return _read_tassel(source, int(order))
     is_large = start and len(start[-1]) > 2 * LARGE_ORDER
