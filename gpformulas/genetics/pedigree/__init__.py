@@ -59,6 +59,10 @@ class Relationships:
         inbreeding = inbreeding_of(lineage)
         self._mendelian = lineage.mendelian_variances(inbreeding)
         self.inbreeding = inbreeding[rows]
+        n = len(rows)
+        self._to_lineage = sparse.csc_array(
+            (np.ones(n), rows, np.arange(n + 1)), shape=(len(lineage) + 1, n)
+        )
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -100,13 +104,9 @@ class Relationships:
         return self._products(count, lambda at: np.eye(n, at.stop - at.start, -at.start))
 
     def _products(self, count: int, columns: Callable[[slice], Floats]) -> Floats:
-        n = len(self)
-        spread = sparse.csc_array(
-            (np.ones(n), self._rows, np.arange(n + 1)), shape=(len(self._lineage) + 1, n)
-        )
-        result = np.empty((n, count))
+        result = np.empty((len(self), count))
         for at in spans(count, self._lineage.columns_at_once):
-            everyone = np.asarray(spread @ columns(at))
+            everyone = np.asarray(self._to_lineage @ columns(at))
             result[:, at] = self._lineage.relate(everyone, self._mendelian)[self._rows]
         return result
 

@@ -1,6 +1,6 @@
 """Breeding values by original id, from a solver's own file or from any table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any
@@ -13,12 +13,7 @@ from gpformulas.readers.ids import is_group, positions
 from gpformulas.readers.layouts import Reader, reader_for
 from gpformulas.readers.solutions import asreml, blupf90, dmu, gcta, hiblup, mix99, plain, wombat
 from gpformulas.readers.solutions.checks import checked
-from gpformulas.readers.solutions.families import (
-    fits_families,
-    may_be_codes,
-    pedigree_beside,
-    require_own_ids,
-)
+from gpformulas.readers.solutions.families import pedigree_beside, require_own_ids
 from gpformulas.readers.solutions.file import RunFile
 from gpformulas.readers.solutions.run import Solutions
 from gpformulas.readers.tables import Table
@@ -50,21 +45,17 @@ def read(source: Source[RunOptions]) -> Solutions:
     """Read one run, or stop and list the choices where the effect or the trait is in doubt."""
     file = RunFile.of(source)
     solutions = _read_as(reader_for(source, "solutions", file), file)
-    if may_be_codes(solutions, source) and not _another_model_fits(source):
-        require_own_ids(solutions, source, "Export the run with its original ids")
+    require_own_ids(solutions, source, _other_models(source))
     return solutions
 
 
-def _another_model_fits(source: Source[RunOptions]) -> bool:
-    """Then a run that does not fit the families is a poor model, and is to be judged as one."""
-    pedigree = pedigree_beside(source)
+def _other_models(source: Source[RunOptions]) -> Iterator[Solutions]:
+    """The runs given beside this one, unchecked. One that cannot be read is refused in its turn."""
     for other in source.others():
-        if pedigree and other.setting == source.setting:
+        if other.setting == source.setting:
             with suppress(InputError):
                 file = RunFile.of(other).asking(trait=source.options.trait)
-                if fits_families(reader_for(other, "solutions", file)(file), pedigree):
-                    return True
-    return False
+                yield reader_for(other, "solutions", file)(file)
 
 
 def try_reader(reader: Reader, given: Any, **stated: Any) -> Solutions:

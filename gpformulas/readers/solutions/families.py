@@ -1,5 +1,6 @@
 """Whether a run's ids are the pedigree's. If they are, offspring's EBVs resemble their parents'."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -28,35 +29,31 @@ def pedigree_beside(source: Source[Any]) -> Parentage | None:
 
 
 def require_own_ids(
-    solutions: Solutions, source: Source[RunOptions], advice: str, *, in_doubt: bool = False
+    solutions: Solutions, source: Source[RunOptions], other_models: Iterable[Solutions]
 ) -> None:
-    """Stop where whole numbers are a solver's codes or, `in_doubt`, where nothing says if they are.
+    """Stop where whole numbers are a solver's codes, or may be and nothing says if they are.
 
     Codes count from 1, so they pass for the ids of any pedigree that does the same.
     """
-    numbers = numeric_ids(solutions.ids)
-    if source.options.not_renumbered or numbers is None:
+    numbers, pedigree = numeric_ids(solutions.ids), pedigree_beside(source)
+    animals = max(len(solutions.ids), len(pedigree.ids) if pedigree else 0)
+    if source.options.not_renumbered or numbers is None or numbers.most > animals:
         return
-    pedigree = pedigree_beside(source)
     fits = fits_families(solutions, pedigree) if pedigree else None
-    if pedigree and fits is False:
-        why = f"by them, offspring do not resemble their parents in {pedigree.name}"
-    elif in_doubt and not fits and numbers.most <= len(solutions.ids):
+    if solutions.may_be_coded and fits is None and numbers.most <= len(solutions.ids):
         why = "they count from 1, and no pedigree shows that they fit its families"
+    elif pedigree and fits is False:
+        # Beside a model that fits the families, one that does not is poor, and is judged so.
+        if not solutions.may_be_coded and any(fits_families(m, pedigree) for m in other_models):
+            return
+        why = f"by them, offspring do not resemble their parents in {pedigree.name}"
     else:
         return
     raise InputError(
-        f"{source.name} may hold the solver's internal codes in place of ids: {why}. {advice} "
-        f"or, if these are the animals' own ids, add {source.option('not_renumbered', True)}."
+        f"{source.name} may hold the solver's internal codes in place of ids: {why}. Give the run "
+        "with its original ids, as in MiXBLUP's Solani.out, or, if these are the animals' own "
+        f"ids, add {source.option('not_renumbered', True)}."
     )
-
-
-def may_be_codes(solutions: Solutions, source: Source[RunOptions]) -> bool:
-    """Whether the ids count no further than the animals do, and do not fit their families."""
-    numbers, pedigree = numeric_ids(solutions.ids), pedigree_beside(source)
-    if not (numbers and pedigree) or numbers.most > max(len(solutions.ids), len(pedigree.ids)):
-        return False
-    return fits_families(solutions, pedigree) is False
 
 
 def fits_families(solutions: Solutions, pedigree: Parentage) -> bool | None:

@@ -9,7 +9,6 @@ import numpy as np
 from gpformulas.array_types import Floats
 from gpformulas.errors import InputError
 from gpformulas.readers.ids import positions
-from gpformulas.readers.solutions.families import require_own_ids
 from gpformulas.readers.solutions.file import RunFile
 from gpformulas.readers.solutions.run import Solutions
 from gpformulas.readers.tables import Table, read_table
@@ -50,8 +49,8 @@ def read(file: RunFile) -> Solutions:
         layout="MiX99 or MiXBLUP Solani",
         paths=(table.path,) if table.path else (),
         notes=notes,
+        may_be_coded=may_be_coded,
     )
-    require_own_ids(solutions, file.source, "Give the run's Solani.out", in_doubt=may_be_coded)
     return _with_reliabilities(solutions, table, columns)
 
 

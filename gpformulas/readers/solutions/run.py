@@ -40,6 +40,8 @@ class Solutions:
     """Rows of data, some perhaps without a phenotype, so only a rise in them proves anything."""
     levels: "Ids | None" = None
     """The solver's internal numbers, which differ from run to run."""
+    may_be_coded: bool = False
+    """The solver writes such a file with internal codes or with ids, and does not say which."""
     groups: int = 0
     name: str = ""
     layout: str = ""
