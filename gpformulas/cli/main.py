@@ -28,6 +28,7 @@ _COMMANDS = {
 
 
 def _registry() -> Any:
+    """Imported late, since it loads NumPy, and `tuned_process` must come first."""
     return import_module("gpformulas.registry").formulas
 
 

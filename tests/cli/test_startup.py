@@ -2,8 +2,9 @@ from support.commands import in_new_process
 
 TUNED = """
 import sys, weakref
-from gpformulas.cli.startup import tuned_process
+from gpformulas.cli.main import tuned_process
 
+assert "numpy" not in sys.modules
 with tuned_process():
     import numpy, scipy.linalg, scipy.sparse, scipy.special
 

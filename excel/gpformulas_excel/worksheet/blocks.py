@@ -7,14 +7,13 @@ from typing import Any
 
 from gpformulas.readers.tables import Block
 from gpformulas_excel.worksheet.cells import (
-    CELL_ERRORS,
     COM_ERROR,
     ERRORS,
     OMITTED,
     RANGE_MARK,
-    VALUE,
     RefusedError,
     as_rows,
+    error_in,
 )
 
 _PLAIN = {float, str, bool, type(None)}
@@ -42,16 +41,11 @@ def _rows(values: Any) -> Any:
 def _cell(cell: Any) -> Any:
     if isinstance(cell, datetime):  # pywin32 calls it UTC, but a cell has no time zone.
         return datetime.combine(cell.date(), cell.time())
-    if _is_error(cell):
-        return ERRORS.get(cell - COM_ERROR, ERRORS[VALUE])
+    if error := error_in(cell):
+        return ERRORS[error]
     return None if cell == OMITTED else float(cell) if isinstance(cell, Decimal) else cell
 
 
 def _carry_error(value: Any) -> None:
-    if _is_error(value):
-        code = value - COM_ERROR if value - COM_ERROR in ERRORS else VALUE
-        raise RefusedError(code, f"An argument is the error {ERRORS[code]}.")
-
-
-def _is_error(value: Any) -> bool:
-    return type(value) is int and value in CELL_ERRORS
+    if error := error_in(value):
+        raise RefusedError(error, f"An argument is the error {ERRORS[error]}.")

@@ -184,14 +184,18 @@ def as_rows(given: Any) -> Any:
     return given if isinstance(given[0], tuple | list) else [given]
 
 
+def error_in(content: Any) -> int:
+    """The number of the error that a cell holds, or 0."""
+    if type(content) is not int or content not in CELL_ERRORS:
+        return 0
+    return content - COM_ERROR if content - COM_ERROR in ERRORS else VALUE
+
+
 def _kind(content: Any) -> int:
     if content in (None, "", OMITTED):
         return BLANK
-    if type(content) is int and content in CELL_ERRORS:
-        code = content - COM_ERROR
-        return code if code in ERRORS else VALUE
     is_number = isinstance(content, int | float | Decimal) and not isinstance(content, bool)
-    return NUMBER if is_number else NOT_A_NUMBER
+    return error_in(content) or (NUMBER if is_number else NOT_A_NUMBER)
 
 
 def _if_stored_as_text(text: str) -> str:

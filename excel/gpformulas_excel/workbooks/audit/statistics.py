@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import partial, reduce
 from types import SimpleNamespace
 from typing import Any
 
@@ -103,21 +103,22 @@ def section(
     shift = None if parts else _shift(sheet, data, seals, numbers.get("var_g"))
     if_shared = _if_shared(sheet, everyone, [*seals, *map(unchanged, numbers.values())])
     scored = Scored(data, seals, animals, shift, if_shared, numbers)
-    tables = _Tables(book, sheet, scored, tolerances)
-    scored.lines[everyone.label] = tables.of(everyone, "All focal animals")
+    table = partial(_GroupTable, book, sheet, scored)
+    scored.lines[everyone.label] = table(everyone, "All focal animals").filled(tolerances)
     for each in everyone.within:
         centred = replace(everyone, numbers={}, figures=shown_within(each))
-        scored.within[each.column] = tables.of(centred, f"Within {each.column}")
+        scored.within[each.column] = table(centred, f"Within {each.column}").filled(tolerances)
     return scored
 
 
 def of_groups(book: Book, sheet: Area, scored: Scored, tolerances: Mapping[str, Place]) -> None:
     """A table for each group."""
-    assessment, tables = scored.data.assessment, _Tables(book, sheet, scored, tolerances)
+    assessment = scored.data.assessment
     if groups := assessment.groups[1:]:
         sheet.heading(f"{title(assessment.data)}, by group")
     for group in groups:
-        scored.lines[group.label] = tables.of(group, f"{group.column} = {group.level}")
+        table = _GroupTable(book, sheet, scored, group, f"{group.column} = {group.level}")
+        scored.lines[group.label] = table.filled(tolerances)
 
 
 def show(table: Table, row: int, column: int, line: Line | None) -> None:
@@ -178,19 +179,6 @@ def in_sd(cell: Place, var_g: Place) -> Any:
     return np.where(is_number(cell), if_error(verdicts.in_genetic_sd(cell, var_g), NO_VALUE), cell)
 
 
-@dataclass(frozen=True)
-class _Tables:
-    book: Book
-    sheet: Area
-    scored: Scored
-    tolerances: Mapping[str, Place]
-
-    def of(self, group: Group, who: str) -> dict[str, Line]:
-        self.sheet.gap()
-        table = _GroupTable(self.book, self.sheet, self.scored, group, who)
-        return {name: table.add(figure, self.tolerances) for name, figure in group.figures.items()}
-
-
 class _GroupTable:
     """One group's table, filled from the top."""
 
@@ -202,12 +190,16 @@ class _GroupTable:
         ]
         kinship = [role for role in _KINSHIP if role in group.numbers]
         rows = len(kinship) + len(group.figures) + len(self._rescaled)
+        sheet.gap()
         self._table, self._row = sheet.table([who, *_HEADERS], rows), -1
         for role in kinship:
             value = sealed(group.numbers[role], *scored.seals[:1])
             self._numbers[role] = self._line(_KINSHIP[role], [value], "0.0000", "python").value
 
-    def add(self, figure: Figure, tolerances: Mapping[str, Place]) -> Line:
+    def filled(self, tolerances: Mapping[str, Place]) -> dict[str, Line]:
+        return {name: self._add(each, tolerances) for name, each in self._group.figures.items()}
+
+    def _add(self, figure: Figure, tolerances: Mapping[str, Place]) -> Line:
         name, line = figure.formula.name, self._statistic(figure)
         if name in self._rescaled:
             limits = [cell for cell in (line.value, line.low, line.high) if cell is not None]
