@@ -53,44 +53,47 @@ class Scenario:
 FEW, MANY = Design(sires=10), Design(sires=50)
 FEW_SELECTED, MANY_SELECTED = (replace(d, selection=True, dams=100) for d in (FEW, MANY))
 PROGENY_TEST = Design(animals=600, sires=60, dams=300, generations=3, males_recorded=False)
-LARGE = Design(animals=2000, sires=100, dams=1000, generations=2)
-SMALL_FAMILIES = replace(LARGE, sires=400, h2=0.5, genomic=True)
+LARGE = Design(animals=3000, sires=100, dams=1500, generations=3)
+SMALL_FAMILIES = Design(animals=2000, sires=400, dams=1000, generations=2, h2=0.5, genomic=True)
 SMALL_GENOME = replace(SMALL_FAMILIES, chromosomes=10)
-OVERLAPPING = Design(animals=200, dams=150, generations=8, breeding_life=4, selection=True)
+OVERLAPPING = Design(animals=200, dams=150, generations=10, breeding_life=4, selection=True)
 SCENARIOS = [
     Scenario("10 sires", FEW),
     Scenario("50 sires", MANY),
     Scenario("10 sires, selection", FEW_SELECTED),
+    Scenario("50 sires, selection", MANY_SELECTED),
     Scenario("50 sires, a few popular, selection", replace(MANY_SELECTED, popular_sires=True)),
     Scenario("10 sires, h² 0.1", replace(FEW, h2=0.1)),
+    Scenario("10 sires, h² 0.6", replace(FEW, h2=0.6)),
     Scenario("5 sires, selection, h² 0.6", replace(FEW_SELECTED, sires=5, h2=0.6)),
     Scenario("20 full-sib families, selection", Design(dams=20, selection=True)),
     Scenario("15 generations, 10 sires", replace(FEW, animals=200, dams=100, generations=15)),
     Scenario("20 generations, h² 0.05", Design(100, 10, 50, generations=20, h2=0.05)),
-    Scenario("8 overlapping generations, selection", OVERLAPPING),
+    Scenario("10 overlapping generations, selection", OVERLAPPING),
+    Scenario("60 sires focal", PROGENY_TEST, "sires"),
     Scenario("60 sires focal, selection", replace(PROGENY_TEST, selection=True), "sires"),
+    Scenario("60 sires focal, weighted", PROGENY_TEST, "sires", weighted=True),
     Scenario("15 animals focal", MANY, "few"),
     Scenario("One sire's offspring focal", replace(FEW, sires=3), "one family"),
-    Scenario("2,000 focal, 100 sires", LARGE),
-    Scenario("Only females recorded", replace(FEW, males_recorded=False)),
+    Scenario("3,000 focal, 100 sires", LARGE),
+    Scenario("Only females recorded, selection", replace(FEW_SELECTED, males_recorded=False)),
     Scenario("Only the best tenth progeny tested", MANY, only_the_best=True),
-    Scenario("60 sires focal, weighted", PROGENY_TEST, "sires", weighted=True),
     Scenario("Two cut-offs pooled", replace(MANY, sires=20, breeding_life=2), pooled=True),
-    Scenario("10 sires, A as a matrix", FEW, given="A"),
-    Scenario("Base of founders", FEW, base="founders"),
-    Scenario("Base of the previous generation", FEW, base="previous"),
-    Scenario("Base of five animals", FEW, base="five"),
+    Scenario("10 sires, selection, A as a matrix", FEW_SELECTED, given="A"),
+    Scenario("Base of founders", FEW_SELECTED, base="founders"),
+    Scenario("Base of the previous generation", FEW_SELECTED, base="previous"),
+    Scenario("Base of five animals", FEW_SELECTED, base="five"),
     Scenario("A mean for each generation", MANY, mean_by_generation=True),
     *(
         Scenario(f"GBLUP, {name}, {given}", replace(design, genomic=True), focal, given)
-        for name, design, focal, given in [
-            ("10 sires", FEW, "youngest", "G"),
-            ("10 sires", FEW, "youngest", "G of the focal"),
-            ("10 sires", FEW, "youngest", "pedigree"),
-            ("50 sires, selection", MANY_SELECTED, "youngest", "pedigree"),
-            ("60 sires focal", PROGENY_TEST, "sires", "G"),
+        for given in ("G", "pedigree")
+        for name, design, focal in [
+            ("10 sires", FEW, "youngest"),
+            ("50 sires, selection", MANY_SELECTED, "youngest"),
+            ("60 sires focal", PROGENY_TEST, "sires"),
         ]
     ),
+    Scenario("GBLUP, 10 sires, G of the focal", replace(FEW, genomic=True), given="G of the focal"),
     Scenario("GBLUP, 2,000 focal, 400 sires, pedigree", SMALL_FAMILIES),
     Scenario("The same, 500 loci, pedigree", SMALL_GENOME, held_to_target=False),
     Scenario("The same, 500 loci, G", SMALL_GENOME, given="G"),

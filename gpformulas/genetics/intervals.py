@@ -24,8 +24,12 @@ FURTHEST_EXTRAPOLATION = 2
 #: The independent segments assumed behind a genomic evaluation when only a pedigree is given:
 #: Goddard's (2009) Me for an effective size of 100 and 30 chromosomes of one Morgan.
 SEGMENTS = 1000
-#: Parents are better known than their offspring. Their share of its uncertainty, as fitted.
-PARENTS_UNCERTAINTY = 0.7
+#: Ancestors are better known than their descendants. Their share of its uncertainty, as fitted.
+ANCESTORS_UNCERTAINTY = 0.5
+#: The records of other animals than these tell of their ancestors too. Their worth, as fitted.
+OTHER_RECORDS = 4
+#: G is centred on the genotyped. That halves their young's distance from the founders, or more.
+HIDDEN_BY_CENTRING = 4
 
 ONLY_RESCALED = (
     "No intervals: the whole EBVs are the partial ones shifted or rescaled, so the focal animals "
@@ -177,30 +181,39 @@ def _mean_reach(change: Floats, kinship: Kinship) -> float | None:
     # Variance can grow no faster than the square of a family's size.
     variance = ChangeVariance.fitted(change, kinship).at(size) * max(1, beyond) ** 2 / kinship.n
     # Earlier records settle most old drift, but not all of it when they say little.
-    variance *= min(_old_drift(kinship, size), 3)
+    variance *= np.clip(kinship.n * kinship.mean / size / 2, 1, 3)
     return _reach(variance, families(kinship))
 
 
 def _mean_reach_from(reliabilities: Reliabilities, change: Floats, kinship: Kinship) -> float:
-    """What each animal learnt alone, plus what the new records together say of their parents."""
+    """What each animal learnt alone, plus what the new records together say of their ancestors."""
     t, weights, n = kinship.traces, kinship.weights, kinship.n
     gain = weights @ reliabilities.gain / n
+    # Two animals move together by the geometric mean of their gains.
+    joint_gain = (weights @ np.sqrt(reliabilities.gain) / n) ** 2
     unknown = max(1 - weights @ reliabilities.partial / n, gain * (1 + ROUNDING))
     # Reliabilities are approximations, and may understate how far the EBVs really moved.
     var_g = max(reliabilities.var_g or 0, change @ change / t[1] / gain)
     own = t[1] / t[0] * (weights @ weights) / n
-    size = max(t[4] / t[3], n * kinship.recent_mean, own)
+    shared = _shared_kinship(kinship, own)
     # The odds that a direction is resolved grow in step with its eigenvalue.
-    odds = gain / (unknown - gain) * size / own
-    shared = PARENTS_UNCERTAINTY * unknown * odds / (1 + odds)
-    # What one generation's records leave open is still being learnt from the next ones.
-    shared *= 1 + (_old_drift(kinship, size) - 1) / (1 + odds)
-    return _reach(var_g * (own * gain + (size - own) * shared) / n, kinship.degrees)
+    odds = joint_gain / (unknown - joint_gain) * (shared / own + OTHER_RECORDS)
+    resolved = ANCESTORS_UNCERTAINTY * unknown * odds / (1 + odds)
+    return _reach(var_g * (own * gain + shared * resolved) / n, kinship.degrees)
 
 
-def _old_drift(kinship: Kinship, size: float) -> float:
-    """How many times the animals' whole kinship exceeds twice that of such families."""
-    return max(1, kinship.n * kinship.mean / size / 2)
+def _shared_kinship(kinship: Kinship, own: float) -> float:
+    """An animal's summed relationship to the others, counting old drift only in part.
+
+    Earlier records have settled most of that drift, so this is the geometric mean of the sum
+    within families and the whole sum.
+    """
+    t, n = kinship.traces, kinship.n
+    within = max(t[4] / t[3], n * kinship.recent_mean, own) - own
+    # A finite genome spreads G's eigenvalues as families do, but moves no mean.
+    within = max(within - 1.5 * n * kinship.chance_variance, within / 3)
+    hidden = 1 if kinship.from_pedigree else HIDDEN_BY_CENTRING
+    return float(np.sqrt(within * max(hidden * n * kinship.mean - own, hidden * within)))
 
 
 def _base_reach(base: Base, focal_scale: float) -> float:

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
+from scipy.special import ndtri
 
 from gpformulas.array_types import Floats, Positions
 from gpformulas.genetics.pedigree import Relationships
@@ -102,6 +103,16 @@ class Kinship:
             return self.matrix.recent_mean(RECENT_CROSSES, self.weights)
         # A matrix cannot, so half of what is between animals is taken to be recent.
         return self.mean - self.A_mean / 2
+
+    @cached_property
+    def chance_variance(self) -> float:
+        """Of the relationships that markers give unrelated pairs, who make up the lower half."""
+        if not isinstance(self.matrix, np.ndarray) or self.from_pedigree:
+            return 0
+        step = 1 + self.n // EXACT_UP_TO
+        some = self.matrix[::step, ::step]
+        lower, middle = np.quantile(some[np.triu_indices_from(some, 1)], [0.25, 0.5])
+        return float(((middle - lower) / ndtri(0.75)) ** 2)
 
     @cached_property
     def traces(self) -> Floats:
