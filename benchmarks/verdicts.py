@@ -1,9 +1,10 @@
 """How often the audit gives each verdict, to correct evaluations and to each kind of fault.
 
-    python benchmarks/verdicts.py [--replicates 200] [--seed 0] [WORD ...]
+    python benchmarks/verdicts.py [--replicates 300] [--seed 0] [WORD ...]
 
 Prints the table of docs/intervals.md, for the cases whose names hold every WORD, and exits with 1
-if a target is missed. Each size has one pedigree, on which genes and records are drawn afresh.
+if a target is missed. Without selection each size has one pedigree, on which genes and records
+are drawn afresh.
 """
 
 import sys
@@ -39,6 +40,8 @@ class Evaluation:
     shuffled: bool = False
     breeds: int = 1
     crossbred: float = 0
+    selection: bool = False
+    sires_are_focal: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,8 @@ TWO_BREEDS = Evaluation(breeds=2)
 CASES = [
     Case("Correct", correct=True),
     Case("Correct GBLUP", Evaluation(genomic=True), correct=True),
+    Case("Correct, selection", Evaluation(selection=True), correct=True),
+    Case("Correct, their sires focal", Evaluation(sires_are_focal=True), correct=True),
     Case("Correct, two breeds named", TWO_BREEDS, correct=True, named=True),
     Case("Correct, two breeds", TWO_BREEDS, correct=True),
     Case("Correct, 40 herds", correct=True, bad_herd=0),
@@ -66,6 +71,8 @@ CASES = [
     Case("Two breeds, × 1.5", TWO_BREEDS, inflation=1.5),
     Case("The same, 30% crossbred", replace(TWO_BREEDS, crossbred=0.3), inflation=1.5),
     Case("h² 0.3 for 0.18", Evaluation(true_h2=0.18)),
+    Case("The same, selection", Evaluation(true_h2=0.18, selection=True)),
+    Case("The same, their sires focal", Evaluation(true_h2=0.18, sires_are_focal=True)),
     Case("h² 0.2 for 0.3", Evaluation(h2=0.2)),
     Case("50% wrong sires", Evaluation(wrong_sires=0.5)),
     Case("Shuffled genotypes", Evaluation(genomic=True, shuffled=True)),
@@ -77,11 +84,11 @@ CASES = [
 class Herd:
     """Three generations with 25 offspring to a sire, the youngest focal. Breeds are 3 SD apart."""
 
-    def __init__(self, size: int, evaluation: Evaluation, seed: int) -> None:
-        self.evaluation, self.rng = evaluation, generator(seed, f"{size} {evaluation}")
-        each, rng = size // evaluation.breeds, self.rng
-        chromosomes = 20 if evaluation.genomic else 1
-        design = Design(each, each // 25, each // 2, 3, chromosomes=chromosomes)
+    def __init__(self, size: int, evaluation: Evaluation, rng: np.random.Generator) -> None:
+        self.evaluation, self.rng, each = evaluation, rng, size // evaluation.breeds
+        design = Design(each, each // 25, each // 2, 3, h2=evaluation.true_h2, chromosomes=1)
+        if evaluation.genomic or evaluation.selection:
+            design = replace(design, chromosomes=20, selection=evaluation.selection)
         self.line = simulate(design, int(rng.integers(2**32)))
         generation = np.tile(self.line.generation, evaluation.breeds)
         breed = np.arange(3 * size) // (3 * each)
@@ -95,6 +102,9 @@ class Herd:
         for rows in (self.focal, np.flatnonzero(generation == 1)):
             wrong = rows[rng.random(size) < evaluation.wrong_sires]
             parents[0, wrong] = rng.permutation(parents[0, wrong])
+        if evaluation.sires_are_focal:
+            self.focal = np.unique(parents[0, self.focal])
+            self.breed_effect = np.zeros(len(self.focal))
         pedigree = Pedigree(*parents)
         self.A, self.relatives = (
             pedigree.among(np.arange(3 * size)),
@@ -106,12 +116,13 @@ class Herd:
     def replicate(self) -> dict[str, Floats]:
         """Everyone's true values, corrected phenotypes and EBVs."""
         evaluation, rng = self.evaluation, self.rng
-        if evaluation.genomic:
-            true = self.markers @ rng.standard_normal(self.markers.shape[1])
+        if evaluation.selection:
+            true, errors = self.line.true, self.line.phenotype - self.line.true
         else:
-            true = self.true_A.draw(rng)
-        true *= np.sqrt(evaluation.true_h2 / 0.3)
-        phenotype = true + rng.normal(0, np.sqrt((1 - evaluation.true_h2) / 0.3), len(true))
+            effects = rng.standard_normal(self.line.genotypes.shape[1])
+            true = self.markers @ effects if evaluation.genomic else self.true_A.draw(rng)
+            errors = rng.normal(0, np.sqrt(1 / evaluation.true_h2 - 1), len(true))
+        true, phenotype = np.sqrt(evaluation.true_h2 / 0.3) * np.array([true, true + errors])
         records = phenotype + evaluation.trend * self.generation
         runs = {"partial": self._run(records, 2), "whole": self._run(records, 3)}
         return runs | {"true": true, "phenotype": phenotype}
@@ -140,13 +151,16 @@ class Herd:
 @cache
 def replicates_of(size: int, evaluation: Evaluation, count: int, seed: int) -> list[tuple]:
     """The focal animals' columns and what else the audit gets. Cases share them."""
-    herd, found = Herd(size, evaluation, seed), []
+    rng, found = generator(seed, f"{size} {evaluation}"), []
     for _ in range(count):
+        if evaluation.selection or not found:
+            herd = Herd(size, evaluation, rng)
         everyone = herd.replicate()
         known = {
             "relatives": herd.relatives,
             "parents": herd.parents,
             "genomic": seems_genomic(everyone["partial"], herd.focal, herd.parents),
+            "phenotypes_can_judge": not evaluation.sires_are_focal,
             "numbers": {"var_g": evaluation.h2 / 0.3},
         }
         columns = {name: values[herd.focal] for name, values in everyone.items()}
@@ -190,7 +204,8 @@ def outcome(
 def misses(case: Case, size: int, shares: "pd.Series[float]") -> bool:
     if case.correct:
         alarms = [shares.Fault + shares.Suspect, shares.Bias, shares.Phenotypes, shares.Herd]
-        can_be_sound = size == max(SIZES) and (case.named or case.evaluation.breeds == 1)
+        are_alike = case.named or case.evaluation.breeds == 1
+        can_be_sound = size == max(SIZES) and are_alike and not case.evaluation.sires_are_focal
         too_seldom = can_be_sound and shares.Sound < LEAST_SOUND
         return np.nanmax(alarms) > MOST_FALSE_ALARMS or too_seldom
     # Scaling both runs leaves their slope as it was: only phenotypes can show it.
@@ -202,10 +217,10 @@ def misses(case: Case, size: int, shares: "pd.Series[float]") -> bool:
 
 
 def main() -> int:
-    given, missed = options(__doc__, 200), False
+    given, missed = options(__doc__, 300), False
     slope = ["Fault", "Suspect", "Uncertain", "Agree", "Sound"]
     alarms = ["Bias", "Phenotypes", "Herd"]
-    sizes = [f"{size:,} focal" for size in SIZES]
+    sizes = [f"{size:,} young" for size in SIZES]
     print_row("Case", "True slope, bias", *sizes, header=True)
     for case in CASES:
         if all(word in case.name for word in given.words):

@@ -22,12 +22,12 @@ FEWEST_ALARM_DEGREES = 10
 #: How far past the observed families the variance of the mean may be extrapolated.
 FURTHEST_EXTRAPOLATION = 2
 #: The independent segments assumed behind a genomic evaluation when only a pedigree is given:
-#: Goddard's (2009) Me for an effective size of 100 and 30 chromosomes of one Morgan.
-SEGMENTS = 1000
+#: Goddard's (2009) Me for an effective size of 100 and 15 chromosomes of one Morgan.
+SEGMENTS = 500
 #: Ancestors are better known than their descendants. Their share of its uncertainty, as fitted.
-ANCESTORS_UNCERTAINTY = 0.5
+ANCESTORS_UNCERTAINTY = 0.45
 #: The records of other animals than these tell of their ancestors too. Their worth, as fitted.
-OTHER_RECORDS = 4
+OTHER_RECORDS = 6
 #: G is centred on the genotyped. That halves their young's distance from the founders, or more.
 HIDDEN_BY_CENTRING = 4
 
@@ -120,14 +120,14 @@ def lr_intervals(
     notes = []
     if half := _mean_reach(w - x, kinship):
         if reliabilities and reliabilities.gain.any():
-            half = min(half, _mean_reach_from(reliabilities, w - x, kinship))
+            half = min(half, _mean_reach_from(reliabilities, w - x, kinship, base))
         if base:
-            half = float(np.hypot(half, _base_reach(base, (w - x) @ (w - x) / kinship.traces[1])))
+            half = _reach_with(base, half, (w - x) @ (w - x) / kinship.traces[1])
         margins["mean"] = Margin(half, half, degrees=families(kinship))
     else:
         notes.append(ONE_FAMILY)
     if varies:
-        margins |= _regression_margins(x, w, kinship, _hidden(kinship, genomic))
+        margins |= _regression_margins(x, w, kinship, genomic=genomic)
     else:
         notes.append("Only bias can have an interval: in one run all focal animals have one EBV.")
     return Intervals(margins, notes)
@@ -161,7 +161,7 @@ def families(kinship: Kinship) -> float:
 
 
 def _hidden(kinship: Kinship, genomic: bool) -> float:
-    """The variance of true relationships about those given."""
+    """The variance of true relationships about those given. It adds to each 1/degrees."""
     return 1 / SEGMENTS if genomic and kinship.from_pedigree else 0
 
 
@@ -185,7 +185,9 @@ def _mean_reach(change: Floats, kinship: Kinship) -> float | None:
     return _reach(variance, families(kinship))
 
 
-def _mean_reach_from(reliabilities: Reliabilities, change: Floats, kinship: Kinship) -> float:
+def _mean_reach_from(
+    reliabilities: Reliabilities, change: Floats, kinship: Kinship, base: Base | None
+) -> float:
     """What each animal learnt alone, plus what the new records together say of their ancestors."""
     t, weights, n = kinship.traces, kinship.weights, kinship.n
     gain = weights @ reliabilities.gain / n
@@ -195,14 +197,15 @@ def _mean_reach_from(reliabilities: Reliabilities, change: Floats, kinship: Kins
     # Reliabilities are approximations, and may understate how far the EBVs really moved.
     var_g = max(reliabilities.var_g or 0, change @ change / t[1] / gain)
     own = t[1] / t[0] * (weights @ weights) / n
-    shared = _shared_kinship(kinship, own)
+    # Drift that the base animals had already moves both means, and cancels.
+    shared = _shared_kinship(kinship, own, max(0, base.kinship.A_mean) if base else 0)
     # The odds that a direction is resolved grow in step with its eigenvalue.
     odds = joint_gain / (unknown - joint_gain) * (shared / own + OTHER_RECORDS)
     resolved = ANCESTORS_UNCERTAINTY * unknown * odds / (1 + odds)
     return _reach(var_g * (own * gain + shared * resolved) / n, kinship.degrees)
 
 
-def _shared_kinship(kinship: Kinship, own: float) -> float:
+def _shared_kinship(kinship: Kinship, own: float, cancelled: float) -> float:
     """An animal's summed relationship to the others, counting old drift only in part.
 
     Earlier records have settled most of that drift, so this is the geometric mean of the sum
@@ -213,29 +216,30 @@ def _shared_kinship(kinship: Kinship, own: float) -> float:
     # A finite genome spreads G's eigenvalues as families do, but moves no mean.
     within = max(within - 1.5 * n * kinship.chance_variance, within / 3)
     hidden = 1 if kinship.from_pedigree else HIDDEN_BY_CENTRING
-    return float(np.sqrt(within * max(hidden * n * kinship.mean - own, hidden * within)))
+    whole = n * (hidden * kinship.mean - cancelled) - own
+    return float(np.sqrt(within * max(whole, hidden * within)))
 
 
-def _base_reach(base: Base, focal_scale: float) -> float:
-    """For the base's own mean change. That it moves with the focal mean is left out, to be safe."""
+def _reach_with(base: Base, half: float, focal_scale: float) -> float:
+    """Adds the variance of the base's own mean change, with Welch's degrees of freedom."""
     kinship = base.kinship
     own = 1 + kinship.F_mean
-    spread = own - kinship.mean
+    spread, degrees = own - kinship.mean, np.inf
     if kinship.n <= FEWEST_DEGREES or spread <= ROUNDING:
         # Too few to show how much they move, so they are taken to move as focal animals do.
-        return _reach(focal_scale * max(kinship.recent_mean, own / kinship.n), np.inf)
-    scale = base.change.var() / spread
-    return _reach(scale * max(kinship.recent_mean, spread / kinship.n), kinship.n - 1)
+        scale, spread = focal_scale, own
+    else:
+        scale, degrees = base.change.var() / spread, kinship.n - 1
+    added = scale * max(kinship.recent_mean, spread / kinship.n)
+    variance = (half / _reach(1, np.inf)) ** 2 + added
+    return _reach(variance, degrees / max(added / variance, ROUNDING) ** 2)
 
 
 def _regression_margins(
-    x: Floats, w: Floats, kinship: Kinship, hidden: float
+    x: Floats, w: Floats, kinship: Kinship, *, genomic: bool
 ) -> dict[IntervalKind, Margin]:
-    """Given the centred partial EBVs x, the slope's variance is x′Dx/(x′x)².
-
-    `hidden` is the variance of true relationships about those given. It adds to each 1/degrees.
-    """
-    slope = float(x @ w / (x @ x))
+    """Given the centred partial EBVs x, the slope's variance is x′Dx/(x′x)²."""
+    slope, hidden = float(x @ w / (x @ x)), _hidden(kinship, genomic)
     # Fitting to the residual keeps a wrong slope from widening its own interval.
     residual = w - slope * x
     fit = ChangeVariance.fitted(residual, kinship, x[:, None])
@@ -252,6 +256,8 @@ def _regression_margins(
     # cov(w, p) is the slope times var(p), whose interval is a skewed chi-square one. A small
     # var(p) also overstates its own degrees of freedom, so they are held toward the families'.
     x_degrees = _degrees(x, ChangeVariance.fitted(x, kinship))
+    if not genomic:
+        x_degrees = min(x_degrees, slope_degrees)  # Parents' means differ only between families.
     degrees = 1 / ((1 / x_degrees + 1 / slope_degrees) / 2 + hidden)
     if slope:
         least, most = degrees / chdtri(degrees, [TAIL, 1 - TAIL])

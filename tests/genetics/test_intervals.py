@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -91,17 +93,70 @@ def test_bias_is_covered_where_one_family_is_larger_than_centring_shows():
     assert share_of_biases_covered(changes.T, kinship) >= 0.92
 
 
+def exact_runs(K, early, late, focal, errors):
+    """The focal animals' reliabilities, and what each late record adds to everyone's EBV."""
+    records = np.r_[early, late]
+    V = K[np.ix_(records, records)] + 1e4 + errors * np.eye(len(records))  # 1e4: an unknown mean.
+    Z = np.linalg.solve(np.linalg.cholesky(V), K[records])
+    explained = np.cumsum(Z[:, focal] ** 2, axis=0)[[len(early) - 1, -1]]
+    return Reliabilities(*explained / K.diagonal()[focal], 1), Z[len(early) :]
+
+
 @pytest.mark.parametrize("with_reliabilities", [False, True])
 def test_bias_is_covered_where_weak_records_are_still_catching_up_with_drift(with_reliabilities):
     herd = simulate(Design(50, 5, 25, generations=20, chromosomes=1), 0)
     A, focal = herd.pedigree.among(np.arange(1000)).dense(), np.arange(950, 1000)
-    # Row i of Z is what record i adds to the EBVs, for h2 = 0.1 and an unknown mean.
-    Z = np.linalg.solve(np.linalg.cholesky(A + 1e4 + 9 * np.eye(1000)), A[:, focal])
-    known = Reliabilities(*(np.cumsum(Z**2, axis=0)[[949, 999]] / A.diagonal()[focal]), 1)
-    changes = np.random.default_rng(0).normal(size=(400, 50)) @ Z[950:]
+    known, news = exact_runs(A, np.arange(950), focal, focal, 9)
+    changes = np.random.default_rng(0).normal(size=(400, 50)) @ news[:, focal]
     kinship = Kinship(herd.pedigree.among(focal))
     given = {"reliabilities": known if with_reliabilities else None}
     assert share_of_biases_covered(changes, kinship, **given) >= 0.92
+
+
+def width_of_bias(design, *, seed=0, focal=slice(None), tested=None, base=False):
+    """With reliabilities, over the exact width. Below 0.89 it covers less than 92%."""
+    herd = simulate(design, seed)
+    young = np.flatnonzero(herd.generation == herd.generation[-1])
+    focal, parents = young[focal], young - design.animals
+    if design.genomic:
+        Z = herd.standardised_genotypes()
+        centred = Z[focal] - Z.mean(axis=0)
+        K, kinship = Z @ Z.T, Kinship(centred @ centred.T)
+    else:
+        K = herd.pedigree.among(np.arange(len(herd.sire))).dense()
+        kinship = Kinship(herd.pedigree.among(focal))
+    errors = np.full(young[0] + (tested or len(young)), 1 / design.h2 - 1)
+    if tested:
+        errors[young[0] :] = 0.1  # Only so many gain information, but from many offspring.
+    known, news = exact_runs(K, np.arange(young[0]), young[:tested], focal, errors)
+    older, halves = Kinship(herd.pedigree.among(parents)), []
+    for d in np.random.default_rng(0).normal(size=(20, len(news))) @ news:
+        of_base = Base(d[parents], older) if base else None
+        found = lr_intervals(0 * d[focal], d[focal], kinship, of_base, reliabilities=known)
+        halves.append(found.margins["mean"].above)
+    effects = news[:, focal].mean(axis=1) - base * news[:, parents].mean(axis=1)
+    return np.mean(halves) / 1.96 / np.linalg.norm(effects)
+
+
+CLOSED = Design(200, 10, 50, generations=5, selection=True, chromosomes=10)
+WIDTHS = {
+    "others' records move a few": (Design(400, 10, 200, h2=0.1), {"focal": slice(15)}),
+    "grandparents are few": (Design(200, 5, 50, 5, h2=0.1, selection=True), {"focal": slice(15)}),
+    "a centred G hides the drift": (replace(CLOSED, h2=0.2, genomic=True), {}),
+    "few gain much": (Design(400, 50, 200), {"tested": 20}),
+    "the base shares the drift": (replace(CLOSED, sires=5), {"base": True}),
+}
+
+
+@pytest.mark.parametrize(("design", "given"), WIDTHS.values(), ids=WIDTHS)
+def test_reliabilities_give_bias_about_its_exact_width(design, given):
+    assert 0.9 < np.mean([width_of_bias(design, seed=seed, **given) for seed in range(3)]) < 1.3
+
+
+def test_a_small_genome_is_not_taken_for_large_families_nor_large_families_for_it():
+    assert width_of_bias(Design(600, 150, 300, 2, h2=0.5, genomic=True, chromosomes=3)) < 1.6
+    three_families = Design(200, 3, 3, generations=3, genomic=True, chromosomes=5)
+    assert np.mean([width_of_bias(three_families, seed=seed) for seed in range(3)]) > 0.8
 
 
 def test_reliability_is_covered_where_few_families_leave_both_its_factors_uncertain():
@@ -113,6 +168,22 @@ def test_reliability_is_covered_where_few_families_leave_both_its_factors_uncert
         [bounds(p, p + d, kinship)[2] for p, d in zip(partials.T, changes.T, strict=True)]
     )
     assert ((low < truth) & (truth < high)).mean() >= 0.93
+
+
+def test_reliability_is_covered_where_one_sires_mates_are_of_few_families():
+    found = []
+    for seed in range(12):
+        herd = simulate(Design(sires=3, chromosomes=1), seed)
+        A, young = herd.pedigree.among(np.arange(1600)).dense(), np.arange(1200, 1600)
+        focal = young[herd.sire[young] == herd.sire[-1]]
+        Z = np.linalg.solve(np.linalg.cholesky(A + 1e4 + 2 * np.eye(1600)), A[:, focal])
+        kinship = Kinship(A[np.ix_(focal, focal)])
+        for news in np.random.default_rng(seed).normal(size=(100, 1600)):
+            p, w = news[:1200] @ Z[:1200], news @ Z
+            margin = lr_intervals(p, w, kinship, genomic=False).margins["covariance"]
+            found.append([value := np.cov(p, w)[0, 1], margin.around(value)[1]])
+    value, high = np.transpose(found)
+    assert np.mean(high < value.mean()) < 0.00
 
 
 def test_the_slope_and_ratio_are_covered_where_only_the_best_gain_information():
@@ -182,10 +253,12 @@ def test_a_base_adds_the_uncertainty_of_its_own_mean():
         base = None if change is None else Base(change, Kinship.unrelated(len(change)))
         return lr_intervals(p, w, Kinship.unrelated(50), base).margins["mean"].above
 
-    change = noise(20, 1)[0]
+    change = 100 * noise(20, 1)[0]
     own = np.ptp(stats.ttest_1samp(change, 0).confidence_interval()) / 2
-    assert reach(change) == pytest.approx(np.hypot(reach(None), own))
-    assert reach(np.zeros(20)) == reach(None)
+    assert reach(change) == pytest.approx(own, rel=1e-4)
+    welch = np.ptp(stats.ttest_ind(w - p, change / 100, equal_var=False).confidence_interval()) / 2
+    assert reach(change / 100) == pytest.approx(welch, rel=0.01)
+    assert reach(np.zeros(20)) == pytest.approx(reach(None))
     assert reach(np.zeros(1)) == pytest.approx(1.96 * (w - p).std(ddof=1), rel=0.02)
 
 
@@ -197,7 +270,7 @@ def test_segments_hidden_from_a_pedigree_keep_the_slope_uncertain_however_many_a
         for genomic in (True, False)
     )
     assert plain == pytest.approx(1.96 / 20_000**0.5, rel=0.05)
-    assert genomic == pytest.approx(1.96 * (1 / 20_000 + 1 / 1000) ** 0.5, rel=0.05)
+    assert genomic == pytest.approx(1.96 * (1 / 20_000 + 1 / 500) ** 0.5, rel=0.05)
 
 
 @pytest.mark.parametrize("genomic", [False, True])

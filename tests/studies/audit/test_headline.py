@@ -191,3 +191,8 @@ def test_no_true_slope_is_offered_where_no_shared_fault_could_give_the_runs():
 def test_progeny_means_are_named_beside_a_slope_of_one_half():
     report = gp.audit(**options(phenotypes=HERD["true"] / 2))
     assert any("double them" in line for line in report.findings)
+
+
+def test_epds_are_named_beside_a_slope_of_two():
+    report = gp.audit(**options(phenotypes=HERD["true"] * 2))
+    assert any("EPDs and PTAs give a slope of 2" in line for line in report.findings)

@@ -105,7 +105,7 @@ def _group(column: str, level: str, sample: Sample, *, tests: int, looks_within:
     notes = [
         *sample.intervals().notes,
         *(f"{name} has no value: {f.refusal}" for name, f in scored.items() if f.refusal),
-        *_on_populations(scored, several, unnamed),
+        *_on_populations(sample, scored, several, unnamed),
         *[_ASK_FOR_G] * any(map(_rests_on_segments, scored.values())),
     ]
     return Group(column, level, sample.numbers, scored, within, notes)
@@ -129,12 +129,9 @@ def _rests_on_segments(figure: Figure) -> bool:
     return figure.verdict in ALARMS and bool(figure.margin and figure.margin.hidden > _MUCH_HIDDEN)
 
 
-def _on_populations(scored: Mapping[str, Figure], several: bool, unnamed: bool) -> Iterator[str]:
-    impossible = [
-        name
-        for name, figure in scored.items()
-        if figure.formula.result.interval == "covariance" and (figure.value or 0) > 1
-    ]
+def _on_populations(
+    sample: Sample, scored: Mapping[str, Figure], several: bool, unnamed: bool
+) -> Iterator[str]:
     causes = "several breeds, lines or birth years among the focal animals"
     if several:
         yield (
@@ -142,8 +139,15 @@ def _on_populations(scored: Mapping[str, Figure], several: bool, unnamed: bool) 
             f"{causes}, whose differences raise the accuracy and can hide a wrong slope. Trust the "
             "figures within populations."
         ) + " The slope cannot be called sound until groups name them." * unnamed
-    if impossible:
+    shares = {n: f for n, f in scored.items() if f.formula.result.interval == "covariance"}
+    stated = sample.reliabilities.partial.mean() if sample.reliabilities else 1
+    if impossible := [name for name, figure in shares.items() if (figure.value or 0) > 1]:
         yield (
             f"{listing(impossible)} is above 1, which no reliability can be. The likely cause is "
             f"{causes}, or a genetic variance that is too small or in other units than the EBVs."
+        )
+    elif not several and any((figure.low or 0) > stated for figure in shares.values()):
+        yield (
+            f"The reliability is clearly above the {stated:.2f} that the partial run states. "
+            f"The likely cause is {causes}: name them as groups, and trust the figures within."
         )

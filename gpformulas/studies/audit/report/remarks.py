@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gpformulas.errors import option
 from gpformulas.studies.audit.compute.figures import Figure
 from gpformulas.studies.audit.compute.groups import Group
 from gpformulas.studies.audit.compute.verdicts import (
@@ -30,6 +31,8 @@ def remarks(figure: Figure, group: Group, data: AuditData) -> Iterator[str]:
     elif check and "phenotype" in figure.columns.values():
         if check.alarm_low > 1:
             yield "Phenotypes that the partial run saw, or that are not corrected, look the same."
+        if check.alarm_low > 1 and check.low <= 2 <= check.high:
+            yield f"EPDs and PTAs give a slope of 2: for such runs, give {option('ebv_kind')}."
         if check.alarm_high < 1 and check.low <= 0.5 <= check.high:
             yield "Progeny means and DYDs give a slope of 0.5: if these are such, double them."
 

@@ -81,6 +81,17 @@ def test_breeds_hide_neither_inflation_nor_the_accuracy_within_them(named):
     assert any("above 1" in note and "breeds" in note for note in correct.notes)
 
 
+@pytest.mark.parametrize("gap", [0, 0.35])
+def test_close_birth_years_that_no_column_names_show_against_the_stated_reliability(gap):
+    data = half_sibs()
+    stated = pd.DataFrame({"partial": EARLY, "whole": EARLY + LATER}, data.focal.index)
+    focal = data.focal.add(gap * (data.parents[0] % 3), axis=0)
+    notes = assess(replace(data, focal=focal, reliabilities=stated)).groups[0].notes
+    assert ["above the 0.30" in note and "birth years" in note for note in notes] == [True] * (
+        gap > 0
+    )
+
+
 def test_forty_good_herds_raise_no_alarm_and_a_bad_one_is_named():
     data = half_sibs(200)
     herd = np.random.default_rng(1).integers(40, size=2000)
