@@ -183,7 +183,7 @@ def test_reliability_is_covered_where_one_sires_mates_are_of_few_families():
             margin = lr_intervals(p, w, kinship, genomic=False).margins["covariance"]
             found.append([value := np.cov(p, w)[0, 1], margin.around(value)[1]])
     value, high = np.transpose(found)
-    assert np.mean(high < value.mean()) < 0.00
+    assert np.mean(high < value.mean()) < 0.035
 
 
 def test_the_slope_and_ratio_are_covered_where_only_the_best_gain_information():
