@@ -1,17 +1,20 @@
-"""Time every interface against its peer, and print the ratios as a Markdown table.
+"""Time every interface against its peer, and print the two tables of docs/speed.md.
 
 python benchmarks/run.py [TOPIC ...] [--large]
 """
 
 import argparse
 import compileall
+import sys
 import tempfile
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 
 from timing import Row
 
 TOPICS = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*"))
+INTERFACES = ["Python", "command line", "workbook", "cell", "COM"]
 
 
 def duration(seconds: float | None) -> str:
@@ -21,22 +24,48 @@ def duration(seconds: float | None) -> str:
     return f"{seconds / size:.3g} {unit}"
 
 
-def line(row: Row) -> str:
-    ratio = row.peer_seconds / row.seconds if row.peer_seconds else None
-    target = ""
-    if row.target:
-        verdict = "not timed" if ratio is None else "met" if ratio >= row.target else "**missed**"
-        target = f"{row.target:.2g}×, {verdict}"
-    cells = [
-        row.work,
-        row.interface,
-        duration(row.seconds),
-        f"{row.megabytes:,.0f}" if row.megabytes else "",
-        f"{row.peer}: {duration(row.peer_seconds) or 'not installed'}" if row.peer else "",
-        f"{ratio:.2f}×" if ratio else "",
-        target,
-    ]
+def cost(row: Row) -> str:
+    return duration(row.seconds) + (f", {row.megabytes:,.0f} MB" if row.megabytes else "")
+
+
+def line(*cells: str) -> str:
     return "|" + "".join(f" {cell} |" if cell else "|" for cell in cells)
+
+
+def against_peers(rows: Sequence[Row]) -> Iterator[str]:
+    """Those with a target come first."""
+    yield line("Work", "Interface", "Ours", "Peer", "Speed against it", "Target")
+    yield "|---|---|--:|---|--:|---|"
+    for row in sorted(rows, key=lambda row: row.target is None):
+        ratio = row.peer_seconds / row.seconds if row.peer_seconds else None
+        target = ""
+        if row.target and ratio:
+            target = f"{row.target:.2g}×, {'met' if ratio >= row.target else '**missed**'}"
+        peer = f"{row.peer}: {duration(row.peer_seconds) or 'not installed'}"
+        yield line(
+            row.work, row.interface, cost(row), peer, f"{ratio:.2f}×" if ratio else "", target
+        )
+
+
+def by_interface(rows: Sequence[Row]) -> Iterator[str]:
+    yield line("Work", *(name[0].upper() + name[1:] for name in INTERFACES))
+    yield "|---" + "|--:" * len(INTERFACES) + "|"
+    works: dict[str, list[str]] = {}
+    for row in rows:
+        works.setdefault(row.work, [""] * len(INTERFACES))[INTERFACES.index(row.interface)] = cost(
+            row
+        )
+    yield from (line(work, *cells) for work, cells in works.items())
+
+
+def measured(topics: Sequence[str], *, large: bool) -> Iterator[Row]:
+    for topic in topics:
+        module = import_module(f"bench_{topic}")
+        for name in ("rows", "large_rows") if large else ("rows",):
+            with tempfile.TemporaryDirectory() as folder:
+                for row in getattr(module, name, lambda _: ())(Path(folder)):
+                    print(row, file=sys.stderr, flush=True)
+                    yield row
 
 
 def main() -> None:
@@ -49,14 +78,9 @@ def main() -> None:
     # An installed package has its bytecode; a checkout may not.
     for source in ("gpformulas", "plugins", "excel"):
         compileall.compile_dir(Path(__file__).resolve().parents[1] / source, quiet=1)
-    print("| Work | Interface | Time | MB | Peer | Speed against it | Target |")
-    print("|---|---|--:|--:|---|--:|---|")
-    for topic in options.topics or TOPICS:
-        module = import_module(f"bench_{topic}")
-        for name in ("rows", "large_rows") if options.large else ("rows",):
-            with tempfile.TemporaryDirectory() as folder:
-                for row in getattr(module, name, lambda _: ())(Path(folder)):
-                    print(line(row), flush=True)
+    rows = list(measured(options.topics or TOPICS, large=options.large))
+    print(*against_peers([row for row in rows if row.peer]), sep="\n", end="\n\n")
+    print(*by_interface([row for row in rows if not row.peer]), sep="\n")
 
 
 if __name__ == "__main__":
