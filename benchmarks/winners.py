@@ -6,7 +6,6 @@ Prints a table for the herds whose names hold every WORD, and exits with 1 if a 
 criterion by more than chance.
 """
 
-import argparse
 import sys
 import zlib
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from functools import cache
 import numpy as np
 from scipy.sparse.linalg import aslinearoperator
 
+from audited import options, print_row
 from gpformulas.array_types import Floats
 from gpformulas.genetics.comparing import contest_of_runs, contest_on_phenotypes, overall_winner
 from gpformulas.genetics.kinship import Kinship
@@ -126,17 +126,14 @@ def replicate(setting: Herd, seed: int) -> list[list[float]]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("words", nargs="*")
-    parser.add_argument("--replicates", type=int, default=400)
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    print("| Focal | Models | True accuracies | First, second wins | With phenotypes |")
-    print("|---" * 5 + "|")
+    given = options(__doc__, 400)
+    print_row(
+        "Focal", "Models", "True accuracies", "First, second wins", "With phenotypes", header=True
+    )
     failed = False
-    for herd in (each for each in HERDS if all(word in each.name for word in options.words)):
-        seeds = np.random.SeedSequence([options.seed, zlib.crc32(herd.name.encode())])
-        found = np.array([replicate(herd, s) for s in seeds.generate_state(options.replicates)])
+    for herd in (each for each in HERDS if all(word in each.name for word in given.words)):
+        seeds = np.random.SeedSequence([given.seed, zlib.crc32(herd.name.encode())])
+        found = np.array([replicate(herd, s) for s in seeds.generate_state(given.replicates)])
         for match, results in zip(herd.matches, found.transpose(1, 2, 0), strict=True):
             cells = [herd.name, match.name, "{:.2f}, {:.2f}".format(*results[:2].mean(axis=1))]
             for winners in results[2 : 4 - herd.sires_are_focal]:
@@ -146,7 +143,7 @@ def main() -> int:
                 missed = abs(rate - bound) > 2 * np.sqrt(bound * (1 - bound) / len(winners))
                 cells.append(f"{first:.1%}, {second:.1%}" + " **missed**" * bool(missed))
                 failed |= bool(missed)
-            print(f"| {' | '.join(cells)} |" + " |" * herd.sires_are_focal, flush=True)
+            print_row(*cells, *[""] * herd.sires_are_focal)
     return int(failed)
 
 

@@ -12,11 +12,8 @@ import numpy as np
 
 from gpformulas.array_types import Floats
 from gpformulas.genetics.change_variance import ROUNDING
-from gpformulas.genetics.intervals import FEWEST_ANIMALS, t_quantile, variance_along
+from gpformulas.genetics.intervals import FEWEST_ANIMALS, LEAST_CHANGE, t_quantile, variance_along
 from gpformulas.genetics.kinship import Kinship
-
-# A run that changed by a smaller share of its variance was only saved again.
-_LEAST_NEWS = 0.001
 
 Pair = tuple[Floats, Floats]
 """The focal animals' values in the first model and in the second, in the order of the kinship."""
@@ -117,7 +114,7 @@ def _can_be_tested(partials: Floats, later: Floats, news: Floats, kinship: Kinsh
         kinship.degrees >= FEWEST_ANIMALS - 1
         and kinship.traces[1] > ROUNDING * kinship.n * (1 + kinship.F_mean)
         and partials.any(axis=0).all()
-        and (np.sum(news**2, axis=0) > _LEAST_NEWS * np.sum(later**2, axis=0)).all()
+        and (np.sum(news**2, axis=0) > LEAST_CHANGE * np.sum(later**2, axis=0)).all()
     )
 
 

@@ -16,6 +16,8 @@ from gpformulas.parameters import IntervalKind
 
 TAIL = 0.025
 FEWEST_ANIMALS = 10
+#: A run that changed by a smaller share of its variance was only saved again, with other rounding.
+LEAST_CHANGE = 0.001
 FEWEST_DEGREES = 3
 #: D is fitted within bounds, so far out the tails are lighter than a few families suggest.
 FEWEST_ALARM_DEGREES = 10

@@ -9,12 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpformulas.array_types import Floats, Positions
-from gpformulas.genetics.intervals import Base, Intervals, Reliabilities, lr_intervals
+from gpformulas.genetics.intervals import LEAST_CHANGE, Base, Intervals, Reliabilities, lr_intervals
 from gpformulas.genetics.kinship import Kinship
 from gpformulas.studies.audit.data import AuditData
 
-# One run saved twice, with other rounding, would otherwise pass every check.
-_LEAST_CHANGE = 0.001
 _UNCHANGED = (
     "No intervals and no verdicts: but for rounding or a constant, the focal animals' EBVs are "
     "the same in both runs. The partial run must leave out the latest records."
@@ -162,7 +160,7 @@ class Sample:
             return Intervals({})
         if later != "whole":
             return lr_intervals(partial, values, self.kinship, genomic=data.genomic)
-        if self.variance(values - partial) < _LEAST_CHANGE * self.variance(values):
+        if self.variance(values - partial) < LEAST_CHANGE * self.variance(values):
             return Intervals({}, [_UNCHANGED])
         base = None
         if data.base and data.base.relatives:
