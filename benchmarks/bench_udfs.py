@@ -64,14 +64,14 @@ def rows(folder: Path) -> Iterator[Row]:
 
     spoilt = _cells(rng.choice(np.array([1e3, -1.0, None], object), 100_000, p=[0.9, 0.05, 0.05]))
     work = "daetwyler, 100,000 rows with a tenth bad"
-    yield Row(work, "UDF", best_of(partial(call_udf, "GP_DAETWYLER", spoilt, 0.5, 1000.0)))
+    yield Row(work, "cell", best_of(partial(call_udf, "GP_DAETWYLER", spoilt, 0.5, 1000.0)))
     why = partial(call_udf, "GP_WHY", "daetwyler", spoilt, 0.5, 1000.0)
-    yield Row(f"GP_WHY on {work}", "UDF", best_of(why))
+    yield Row(f"GP_WHY on {work}", "cell", best_of(why))
 
     targets = rng.uniform(0.1, 0.9, 100_000)
     solve = partial(call_udf, "GP_SOLVE", "daetwyler", "N", _cells(targets), 0.5, 1000.0)
     np.testing.assert_allclose(np.ravel(solve()), 2000 / (targets**-2 - 1), rtol=1e-9)
-    yield Row("GP_SOLVE, 100,000 targets", "UDF", best_of(solve))
+    yield Row("GP_SOLVE, 100,000 targets", "cell", best_of(solve))
 
     markers = rng.normal(size=(1200, 3000))
     G = markers @ markers.T / 3000
@@ -87,7 +87,7 @@ def _beside_peer(work: str, name: str, *arguments: object, repeats: int = 3) -> 
     ours = partial(call_udf, name, *arguments)
     theirs = partial(com_server().CallUDF, "peer_udfs", name, arguments)
     np.testing.assert_allclose(ours(), theirs(), rtol=1e-9)
-    return Row(work, "UDF", best_of(ours, repeats), PEER, best_of(theirs, min(repeats, 30)))
+    return Row(work, "cell", best_of(ours, repeats), PEER, best_of(theirs, min(repeats, 30)))
 
 
 def _first_call(folder: Path) -> Row:
@@ -98,5 +98,5 @@ def _first_call(folder: Path) -> Row:
     seconds, megabytes = start("without_unused", "gpformulas_excel.udfs")
     peer_seconds, _ = start("contextlib.nullcontext", "peer_udfs")
     return Row(
-        "First call, Python's start included", "UDF", seconds, PEER, peer_seconds, None, megabytes
+        "First call, Python's start included", "cell", seconds, PEER, peer_seconds, None, megabytes
     )
