@@ -259,7 +259,9 @@ def test_a_large_jobs_fit_is_that_of_double_precision_at_any_heritability(h2, mo
     _, G, true = families(16, 700, 300)
     noise, ones = np.random.default_rng(1).normal(size=700), np.ones(700)
     value = h2**0.5 * true / true.std() + (1 - h2) ** 0.5 * noise
-    records, model = Records(np.arange(700), value, ones, csr_array(ones[:, None])), Gblup(G)
+    design = np.column_stack([ones, np.arange(700) % 2])
+    records = Records(np.arange(700), value + design @ [50, 100], ones, csr_array(design))
+    model = Gblup(G)
     # A second trait with the same individuals takes the eigenvectors.
     fits = [fit for _ in range(2) for fit in model.fit(records, folds(700))]
     for module in ("algebra", "gblup.model"):

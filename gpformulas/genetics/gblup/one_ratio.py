@@ -49,7 +49,7 @@ class _Solution:
 
     criterion: float  # −2 log restricted likelihood, less a constant
     genetic_variance: float
-    effects: Floats  # of the phenotypes less the training set's level
+    effects: Floats  # beyond those by least squares
     held_values: Floats  # û of those held out
 
 
@@ -70,9 +70,13 @@ class Search:
         self.held = [records.owner[each.held_records] for each in self.trainings]
         order = np.argsort(records.individual)
         self.design = records.design[order].toarray()
-        values = [each.values(records)[order] for each in self.trainings]
+        starts = (
+            self._start(training, held, training.values(records)[order])
+            for training, held in zip(self.trainings, self.held, strict=True)
+        )
+        self.first_effects, values, shares = zip(*starts, strict=True)
         self.columns = np.vstack([self.design.T, values]).T  # [X, y], with a y for each set
-        self.in_double = min(map(self._share_left, self.trainings, self.held)) < LEAST_SHARE_LEFT
+        self.in_double = min(shares) < LEAST_SHARE_LEFT
 
     def fits(self, h2: float | None, *, rough: bool) -> list[Fit]:
         noise = float(np.mean(1 / self.records.weight))
@@ -87,9 +91,11 @@ class Search:
             else:
                 vectors = self._vectors(noise * (1 - h2) / h2)
         fits = []
-        for training, vector in zip(self.trainings, vectors, strict=True):
+        for training, first, vector in zip(
+            self.trainings, self.first_effects, vectors, strict=True
+        ):
             parts, effects, per_unit = np.split(vector[1:], [2, 2 + self.design.shape[1]])
-            effects[0] += training.level
+            effects += first
             variances = Variances(float(parts[0]), 0.0, float(parts[1]) / noise)
             predicted = variances.genetic * per_unit
             fits.append(
@@ -97,12 +103,22 @@ class Search:
             )
         return fits
 
-    def _share_left(self, training: Training, held: Positions) -> float:
-        """The least of any fixed effect's sum of squares, after those before it."""
-        columns = training.columns
+    def _start(
+        self, training: Training, held: Positions, values: Floats
+    ) -> tuple[Floats, Floats, float]:
+        """The effects by least squares, and what they leave, so that large ones cost no digits.
+
+        Last is the least share that the training set has of any effect's sum of squares.
+        """
+        columns, effects = training.columns, np.zeros(self.design.shape[1])
         whole, lost = self.records.cross_product[columns][:, columns], self.design[held][:, columns]
-        before, after = (np.linalg.cholesky(each) for each in (whole, whole - lost.T @ lost))
-        return float((after.diagonal() / before.diagonal()).min() ** 2)
+        own = whole - lost.T @ lost
+        effects[columns] = np.linalg.solve(own, (values @ self.design)[columns])
+        values -= self.design @ effects
+        values[held] = 0
+        effects[0] += training.level
+        pivots = np.linalg.cholesky([whole, own]).diagonal(axis1=1, axis2=2)
+        return effects, values, float((pivots[1] / pivots[0]).min() ** 2)
 
     def _vectors(self, ratio: float) -> list[Floats]:
         """Each training set's criterion, two variances, effects and predictions.
