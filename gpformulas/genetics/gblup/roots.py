@@ -52,7 +52,7 @@ class Roots:
             values = np.maximum(values + ratio, ratio / 2)
             root = np.multiply(vectors, values**-0.5, dtype=kind)
             return root, float(np.log(self.noise * values).sum())
-        # The other triangle stays zero, and so takes no memory.
+        # Only one triangle is filled, since the root needs zeros in the other.
         V = np.zeros(self._relationships.shape, kind)
         for rows in spans(len(V), 64):
             upper = rows, slice(rows.start, None)
