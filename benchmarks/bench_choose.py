@@ -62,12 +62,12 @@ def single_step_row(folder: Path, animals: int) -> Row:
         (folder / name).write_text("\n".join(rows), encoding="utf-8")
     words = [*GPFORMULAS, "candidates", "--genotypes", bed, "--h2", 0.3, "--single-step"]
     words += ["--pedigree", folder / "pedigree.csv", "--reference", folder / "old.txt"]
-    seconds, megabytes = process(capped(8, [*words, "--candidates", folder / "young.txt"]))
+    seconds, megabytes = process(capped(10, [*words, "--candidates", folder / "young.txt"]))
     work = f"candidates in single step, {3 * animals:,} records and {2 * animals:,} genotyped"
     return Row(work, "command line", seconds, megabytes=megabytes)
 
 
 def large_rows(folder: Path) -> Iterator[Row]:
-    seconds, megabytes = process(capped(5, command(folder, 20_000, 1000, 5000, 2000)))
+    seconds, megabytes = process(capped(6, command(folder, 20_000, 1000, 5000, 2000)))
     yield Row("choose, 2,000 of 20,000", "command line", seconds, megabytes=megabytes)
     yield single_step_row(folder, 4500)
