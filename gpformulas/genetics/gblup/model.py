@@ -27,7 +27,7 @@ from gpformulas.genetics.symmetric import NOBODY, submatrix
 MOST_CELLS = 32_000
 # Newton's last step, in standard errors. It leaves an error of about a tenth of its length. The
 # finest is taken where it is cheap; a large job's test sets need less than its reported variances.
-FINEST, FOR_ALL_RECORDS, FOR_TEST_SETS = 1e-4, 0.02, 0.3
+FINEST, FOR_ALL_RECORDS, FOR_TEST_SETS = 1e-4, 0.02, 0.4
 NEXT_TO_NONE = 1e-6
 
 
