@@ -98,7 +98,7 @@ def against_gaston(folder: Path, inputs: dict[str, Any], folds: int, size: str) 
     report.predictions.to_csv(folder / "tests.csv", index=False)
     peer = gaston_seconds(folder, report.table.r, folder / "tests.csv")
     work = f"G and {folds}-fold cross-validation, {size}"
-    return timed(work, "crossval", inputs | {"folds": folds}, "gaston", peer, 8, repeats=2)
+    return timed(work, "crossval", inputs | {"folds": folds}, "gaston", peer, 8, repeats=5)
 
 
 def rows(folder: Path) -> Iterator[Row]:
@@ -107,7 +107,9 @@ def rows(folder: Path) -> Iterator[Row]:
     yield (single := against_gaston(folder, inputs, 10, size))
     repeated = inputs | {"phenotypes": folder / "repeated.csv", "fixed": "trial"}
     work = "10-fold with 1 to 4 records each in 30 trials"
-    yield (few := timed(work, "crossval", repeated, "one record each", single.seconds, 0.5))
+    yield (
+        few := timed(work, "crossval", repeated, "one record each", single.seconds, 0.5, repeats=5)
+    )
     tenfold = repeated | {"phenotypes": folder / "tenfold.csv"}
     work = "The same with ten times the records and trials"
     yield timed(work, "crossval", tenfold, "a tenth of them", few.seconds, 0.1)
