@@ -46,7 +46,10 @@ def require_own_ids(
         # Beside a model that fits the families, one that does not is poor, and is judged so.
         if not solutions.may_be_coded and any(fits_families(m, pedigree) for m in other_models):
             return
-        why = f"by them, offspring do not resemble their parents in {pedigree.name}"
+        why = (
+            f"by them, offspring do not resemble their parents in {pedigree.name} (mixed-up "
+            "genotypes look the same)"
+        )
     else:
         return
     raise InputError(
