@@ -14,6 +14,7 @@ from timing import GPFORMULAS, Row, capped, process
 
 # The size of the mouse data that genomic prediction software is often tried on.
 INDIVIDUALS, MARKERS = 1814, 10_346
+REPEATS = 4
 
 # A whole process, as ours is. With no file of test sets, it fits all records once.
 GASTON = """
@@ -40,7 +41,7 @@ writeLines(sprintf("%.9f", found), file.path(folder, "gaston.txt"))
 
 
 def herd(folder: Path, individuals: int, markers: int) -> dict[str, Any]:
-    """Full-sib families of 12 from 200 parents, with h2 = 0.3. Returns the study's inputs."""
+    """Full-sib families of 12 from 200 parents, with h2 = 0.45. Returns the study's inputs."""
     rng = np.random.default_rng(1)
     parents = rng.random((200, 2, markers), np.float32) < rng.uniform(0.05, 0.95, markers)
     family = np.arange(individuals) // 12
@@ -50,11 +51,11 @@ def herd(folder: Path, individuals: int, markers: int) -> dict[str, Any]:
         side = rng.integers(0, 2, (individuals, markers // 100 + 1), np.int8).repeat(100, axis=1)
         codes += np.where(side[:, :markers], parents[parent, 0], parents[parent, 1])
     true = codes[:, ::10] @ rng.normal(size=len(range(0, markers, 10)))
-    true *= np.sqrt(0.3) / true.std()
+    true *= np.sqrt(0.45) / true.std()
     ids = [f"A{number}" for number in range(individuals)]
     folder.mkdir(exist_ok=True)
     to_bed(folder / "genotypes.bed", codes, {"iid": ids})
-    records = pd.DataFrame({"id": ids, "yield": true + rng.normal(0, np.sqrt(0.7), individuals)})
+    records = pd.DataFrame({"id": ids, "yield": true + rng.normal(0, np.sqrt(0.55), individuals)})
     records.to_csv(folder / "phenotypes.csv", index=False)
     for name, times in (("repeated", 1), ("tenfold", 10)):
         rows = np.arange(individuals).repeat(times * rng.integers(1, 5, individuals))
@@ -79,7 +80,7 @@ def gaston_seconds(folder: Path, expected: Any, *tests: Path) -> float | None:
     if not shutil.which("Rscript"):
         return None
     (folder / "peer.R").write_text(GASTON, encoding="utf-8")
-    seconds, _ = process(["Rscript", folder / "peer.R", folder, *tests])
+    seconds, _ = process(["Rscript", folder / "peer.R", folder, *tests], REPEATS)
     np.testing.assert_allclose(expected, np.loadtxt(folder / "gaston.txt"), atol=1e-3)
     return seconds
 
@@ -98,7 +99,7 @@ def against_gaston(folder: Path, inputs: dict[str, Any], folds: int, size: str) 
     report.predictions.to_csv(folder / "tests.csv", index=False)
     peer = gaston_seconds(folder, report.table.r, folder / "tests.csv")
     work = f"G and {folds}-fold cross-validation, {size}"
-    return timed(work, "crossval", inputs | {"folds": folds}, "gaston", peer, 8, repeats=5)
+    return timed(work, "crossval", inputs | {"folds": folds}, "gaston", peer, 8, repeats=REPEATS)
 
 
 def rows(folder: Path) -> Iterator[Row]:
@@ -108,7 +109,9 @@ def rows(folder: Path) -> Iterator[Row]:
     repeated = inputs | {"phenotypes": folder / "repeated.csv", "fixed": "trial"}
     work = "10-fold with 1 to 4 records each in 30 trials"
     yield (
-        few := timed(work, "crossval", repeated, "one record each", single.seconds, 0.5, repeats=5)
+        few := timed(
+            work, "crossval", repeated, "one record each", single.seconds, 0.5, repeats=REPEATS
+        )
     )
     tenfold = repeated | {"phenotypes": folder / "tenfold.csv"}
     work = "The same with ten times the records and trials"
@@ -117,7 +120,7 @@ def rows(folder: Path) -> Iterator[Row]:
     values = gp.predict(**inputs).table.set_index("id").value
     peer = gaston_seconds(folder, values[pd.read_csv(inputs["phenotypes"]).id])
     listed, work = inputs | {"output": folder / "values.csv"}, f"predict with reliabilities, {size}"
-    yield timed(work, "predict", listed, "gaston, without them", peer, 2, repeats=2)
+    yield timed(work, "predict", listed, "gaston, without them", peer, 2, repeats=REPEATS)
     yield timed(work, "predict", inputs | {"output": folder / "values.xlsx"})
 
 

@@ -70,7 +70,7 @@ def _planner(path: Path) -> Iterator[Row]:
     seconds, megabytes = process(command, repeats=3)
     yield Row("a plan", "command line", seconds, megabytes=megabytes)
     seconds, megabytes = process([*command, "-o", path, "--force"], repeats=3)
-    yield Row("write the planner", "command line", seconds, megabytes=megabytes)
+    yield Row("a plan", "workbook", seconds, megabytes=megabytes)
 
     # IronCalc recomputes every cell, where Excel would take only those that the edit reaches.
     model = ironcalc.load_from_xlsx(str(path), "en", "UTC")
@@ -79,4 +79,4 @@ def _planner(path: Path) -> Iterator[Row]:
     seconds = best_of(model.evaluate)
     needed = gp.solve("daetwyler_full", "N", 0.65, h2=0.3, Me=ME)
     assert f"takes {math.ceil(needed):,} records" in model.get_cell_value(0, 3, 1)
-    yield Row("recompute the whole planner after an edit", "workbook, in IronCalc", seconds)
+    yield Row("recompute the whole planner after an edit, in IronCalc", "workbook", seconds)

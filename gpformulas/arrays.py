@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.definition import Argument, Definition
 from gpformulas.errors import InputError, listing, suggestion
 from gpformulas.hookspecs import Values
-from gpformulas.parameters import Array
 
 SCENARIOS = "scenarios"
 """The axis along which plain numbers broadcast."""
@@ -23,7 +23,7 @@ MOST_SCENARIOS = 200_000_000
 class Inputs:
     """Every argument as an array, defaults filled in."""
 
-    arrays: dict[str, Array]
+    arrays: dict[str, Floats]
     omitted: frozenset[str]
     scenarios: tuple[int, ...]
     """The shape that the plain numbers broadcast to."""
@@ -41,7 +41,7 @@ class Inputs:
         runs = (slice(start, start + step) for start in range(0, count, step))
         return [(rows, whole | {name: a[rows] for name, a in cut.items()}) for rows in runs]
 
-    def labelled(self, values: Array, dims: tuple[str, ...], name: str) -> Any:
+    def labelled(self, values: Floats, dims: tuple[str, ...], name: str) -> Any:
         """A result as the caller expects it: a float, or an array under any labels that came in."""
         if values.ndim == 0:
             return float(values)
@@ -70,7 +70,7 @@ def prepare(definition: Definition, given: Mapping[str, Any]) -> Inputs:
     return Inputs(arrays, omitted, _broadcast(numbers), labels, unwritten)
 
 
-def with_defaults(definition: Definition, arrays: dict[str, Array]) -> frozenset[str]:
+def with_defaults(definition: Definition, arrays: dict[str, Floats]) -> frozenset[str]:
     """Add the default of each argument that is absent, and return their names."""
     omitted = {a.name: a.default for a in definition.arguments if a.name not in arrays}
     for name, default in omitted.items():
@@ -95,7 +95,7 @@ def unknown_parameter(definition: Definition, name: str) -> InputError:
     return InputError(f"{definition.usage} has no parameter {name}.{hint}")
 
 
-def as_array(name: str, value: Any) -> Array:
+def as_array(name: str, value: Any) -> Floats:
     """A read-only float array. Text and booleans are refused, never read as numbers."""
     try:
         array = np.asarray(value)
@@ -143,7 +143,7 @@ def _aligned(argument: Argument, value: Any, labels: dict[str, Any]) -> Any:
     return value
 
 
-def _fit_axes(arguments: Sequence[Argument], arrays: dict[str, Array]) -> frozenset[str]:
+def _fit_axes(arguments: Sequence[Argument], arrays: dict[str, Floats]) -> frozenset[str]:
     sizes: dict[str, tuple[int, str]] = {}
     unwritten = set()
     # Square matrices go first: they tell which way round a single row or column lies.
@@ -167,7 +167,7 @@ def _fit_axes(arguments: Sequence[Argument], arrays: dict[str, Array]) -> frozen
     return frozenset(unwritten)
 
 
-def _shaped(argument: Argument, array: Array, columns: int) -> Array:
+def _shaped(argument: Argument, array: Floats, columns: int) -> Floats:
     is_matrix = argument.shape == "matrix"
     if array.size == 0:
         raise InputError(f"{argument.name} is empty.")
@@ -180,7 +180,7 @@ def _shaped(argument: Argument, array: Array, columns: int) -> Array:
     raise InputError(f"{argument.name} must be {expected}, but is {found}.")
 
 
-def _broadcast(numbers: Mapping[str, Array]) -> tuple[int, ...]:
+def _broadcast(numbers: Mapping[str, Floats]) -> tuple[int, ...]:
     shapes = {name: array.shape for name, array in numbers.items() if array.ndim}
     if not shapes:
         return ()

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Floats
 from gpformulas.arrays import Inputs, prepare
 from gpformulas.definition import Definition
 from gpformulas.errors import InputError, PluginError, counted
 from gpformulas.hookspecs import Values, Verdicts
-from gpformulas.parameters import Array
 from gpformulas.refusals import (
     Failures,
     bad_argument,
@@ -41,7 +41,7 @@ Result = TypeVar("Result")
 class Outcome:
     """A formula's values, with NaN for each scenario that it refused."""
 
-    values: Array
+    values: Floats
     _reason: Callable[[Index], str] = field(repr=False)
     _may_have_failed: bool = field(default=True, repr=False)
 
@@ -57,7 +57,7 @@ class Outcome:
     def first_failure(self) -> tuple[int, ...]:
         return tuple(map(int, np.unravel_index(self.failed.argmax(), self.values.shape)))
 
-    def or_raise(self, axes: int) -> Array:
+    def or_raise(self, axes: int) -> Floats:
         """The values, or an `InputError` that places the first refusal on the first `axes` axes."""
         if not (self._may_have_failed and self.failed.any()):
             return self.values
@@ -137,7 +137,7 @@ class Formula(Definition):
         results = np.broadcast_arrays(*(self._scenario(inputs, at)[0] for at in np.ndindex(shape)))
         return Outcome(np.reshape(results, shape + (results[0].shape if results else ())), explain)
 
-    def _scenario(self, inputs: Inputs, index: tuple[int, ...]) -> tuple[Array, str]:
+    def _scenario(self, inputs: Inputs, index: tuple[int, ...]) -> tuple[Floats, str]:
         """One scenario's value, or NaN and the first reason to refuse it."""
         values: dict[str, Any] = {**inputs.arrays, "omitted": inputs.omitted}
         for name in (argument.name for argument in self.arguments if index and not argument.dims):
@@ -161,7 +161,7 @@ class Formula(Definition):
             result = result.squeeze()
         return result, ""
 
-    def _in_blocks(self, inputs: Inputs) -> tuple[Array, bool]:
+    def _in_blocks(self, inputs: Inputs) -> tuple[Floats, bool]:
         """Every scenario's value, and whether any was refused."""
         results, blocks = np.empty(inputs.scenarios), inputs.blocks(_BLOCK)
 
@@ -193,7 +193,7 @@ class Formula(Definition):
             for failure in bad_argument(argument.name, argument.parameter, value)
         ]
 
-    def _result(self, values: Values) -> tuple[Array, Failures]:
+    def _result(self, values: Values) -> tuple[Floats, Failures]:
         """The result and its failures. The formula's own checks go first: they can say more."""
         result = np.asarray(self.compute(values)).astype(float, casting="same_kind", copy=False)
         outside: Failures = []
@@ -217,7 +217,7 @@ class Formula(Definition):
             ) from error
 
 
-def _blanked(results: Array, failures: Failures) -> bool:
+def _blanked(results: Floats, failures: Failures) -> bool:
     """Put NaN wherever a condition fails, and say whether any does."""
     for holds, _ in failures:
         np.copyto(results, np.nan, where=np.logical_not(holds))

@@ -11,9 +11,6 @@ from functools import cached_property
 from math import inf, nextafter
 from typing import Annotated, Any, Literal, get_args
 
-from gpformulas.array_types import Floats
-
-Array = Floats
 Shape = Literal["number", "vector", "matrix"]
 IntervalKind = Literal["mean", "slope", "covariance", "correlation"]
 Comparison = Callable[[Any, Any], Any]

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.hookspecs import Values, Verdicts
-from gpformulas.parameters import Array, Parameter
+from gpformulas.parameters import Parameter
 
 ROUNDING = 1e-12
 """How far a result may pass an inclusive bound and still count as lying on it."""
@@ -18,7 +19,7 @@ Failures = list[tuple[Any, str]]
 """For each condition that fails somewhere: where it holds, and its message."""
 
 
-def is_within(parameter: Parameter, value: Array) -> bool:
+def is_within(parameter: Parameter, value: Floats) -> bool:
     """Whether every value is finite and in bounds. Its two extremes settle that."""
     if value.size <= _FEW:
         ends = value.ravel().tolist()
@@ -30,7 +31,7 @@ def is_within(parameter: Parameter, value: Array) -> bool:
     return all(map(parameter.holds, ends))
 
 
-def bad_argument(name: str, parameter: Parameter, value: Array) -> Failures:
+def bad_argument(name: str, parameter: Parameter, value: Floats) -> Failures:
     found = f"but is {{{name}}}."
     outside = f"{name} must be {parameter.allowed}, {found}"
     if value.ndim == 0 and 1 in (parameter.le, parameter.lt) and 2 <= value <= 100:
@@ -38,13 +39,13 @@ def bad_argument(name: str, parameter: Parameter, value: Array) -> Failures:
     return _broken(parameter, value, f"{name} must be a finite number, {found}", outside)
 
 
-def bad_result(name: str, parameter: Parameter, result: Array) -> Failures:
+def bad_result(name: str, parameter: Parameter, result: Floats) -> Failures:
     found = f"{name} gives {{result}} for these inputs"
     outside = f"{found}, but the result must be {parameter.allowed}."
     return _broken(parameter, result, no_value(name), outside)
 
 
-def _broken(parameter: Parameter, value: Array, not_finite: str, outside: str) -> Failures:
+def _broken(parameter: Parameter, value: Floats, not_finite: str, outside: str) -> Failures:
     bounds = [(compare(value, limit), outside) for compare, limit in parameter.bounds]
     return list(failing([(np.isfinite(value), not_finite), *bounds]))
 
@@ -57,7 +58,7 @@ def no_value(name: str) -> str:
     return f"{name} has no finite value for these inputs."
 
 
-def snapped(result: Array, parameter: Parameter) -> Array:
+def snapped(result: Floats, parameter: Parameter) -> Floats:
     """A result that misses a bound only by rounding, put on it."""
     for limit in (parameter.ge, parameter.le):
         if limit is not None:

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.arrays import unknown_parameter
 from gpformulas.definition import Definition
 from gpformulas.errors import InputError, suggestion
-from gpformulas.parameters import Array
 
 MOST_IN_GRID = 5_000_000
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
@@ -22,7 +22,7 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 class Scenarios:
     """Values for a formula. Each plain number is a column with one row per scenario."""
 
-    values: dict[str, Array] = field(default_factory=dict)
+    values: dict[str, Floats] = field(default_factory=dict)
     carried: dict[str, Any] = field(default_factory=dict)
     """The file's other columns, such as a scenario's name."""
     notes: list[str] = field(default_factory=list)
@@ -42,7 +42,7 @@ def _assignments(words: Sequence[str]) -> dict[str, str]:
     return found
 
 
-def numbers(name: str, text: str, *, is_list: bool = False) -> Array:
+def numbers(name: str, text: str, *, is_list: bool = False) -> Floats:
     """A number, or several between commas. `1,000` and `0,05` are not guessed at."""
     items = [item.strip() for item in text.split(",")]
     for item in items:
@@ -60,7 +60,7 @@ def numbers(name: str, text: str, *, is_list: bool = False) -> Array:
 def scenarios(formula: Definition, words: Sequence[str], table: Path | None = None) -> Scenarios:
     """Every combination of the listed numbers, for each row of the table if there is one."""
     found = _from_table(formula, table) if table else Scenarios()
-    lists: dict[str, Array] = {}
+    lists: dict[str, Floats] = {}
     for name, text in _assignments(words).items():
         argument = formula.argument(name)
         if argument is None:
@@ -78,13 +78,13 @@ def scenarios(formula: Definition, words: Sequence[str], table: Path | None = No
     return _crossed(formula, found, lists)
 
 
-def _matrix(name: str, rows: list[Array]) -> Array:
+def _matrix(name: str, rows: list[Floats]) -> Floats:
     if len({len(row) for row in rows}) > 1:
         raise InputError(f"The rows of {name} are not all the same length.")
     return np.array(rows) if rows[1:] else rows[0]
 
 
-def _crossed(formula: Definition, found: Scenarios, lists: dict[str, Array]) -> Scenarios:
+def _crossed(formula: Definition, found: Scenarios, lists: dict[str, Floats]) -> Scenarios:
     plain = [a.name for a in formula.arguments if not a.dims and a.name in found.values]
     sizes = [len(found.values[plain[0]]) if plain else 1, *map(len, lists.values())]
     if prod(sizes) > MOST_IN_GRID:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gpformulas.array_types import Positions
+from gpformulas.array_types import Floats, Positions
 from gpformulas.arrays import (
     Inputs,
     as_array,
@@ -21,7 +21,7 @@ from gpformulas.arrays import (
 from gpformulas.definition import Argument
 from gpformulas.errors import InputError, PluginError
 from gpformulas.evaluation import Formula
-from gpformulas.parameters import Array, Parameter
+from gpformulas.parameters import Parameter
 
 MOST_TARGETS = 20_000_000
 FARTHEST = 1e15
@@ -42,16 +42,16 @@ class Curves:
     unknown: Argument
     domain: Parameter
     """The unknown's bounds, narrowed to the range that was asked for."""
-    numbers: dict[str, Array]
+    numbers: dict[str, Floats]
     """The other plain numbers: one value, or one for each scenario."""
-    data: dict[str, Array]
+    data: dict[str, Floats]
     scenario_count: int
 
     def __len__(self) -> int:
         return self.scenario_count * prod(self.each)
 
     @cached_property
-    def grid(self) -> Array:
+    def grid(self) -> Floats:
         """Trial values that span the domain."""
         ends = (self.domain.ge, self.domain.gt), (self.domain.le, self.domain.lt)
         low, high = (closed if closed is not None else open_ for closed, open_ in ends)
@@ -76,12 +76,12 @@ class Curves:
         first = {name: values.ravel()[:3] for name, values in self.numbers.items()}
         return self.formula.evaluate(self.data | first | trials).values.shape[2:]
 
-    def at_open_end(self, x: Array) -> NDArray[np.bool_]:
+    def at_open_end(self, x: Floats) -> NDArray[np.bool_]:
         """Whether x only stands in for an end of the domain that no value attains."""
         first = (x == self.grid[0]) & (self.domain.ge is None)
         return first | ((x == self.grid[-1]) & (self.domain.le is None))  # type: ignore[no-any-return]
 
-    def __call__(self, curve: Positions, x: Array) -> Array:
+    def __call__(self, curve: Positions, x: Floats) -> Floats:
         """Each curve's value at its x, or its row of them. NaN where the formula refuses."""
         curve = curve if x.ndim == 1 else curve[:, None]
         if x.size == 0:
@@ -125,7 +125,7 @@ class Curves:
         alike = np.allclose(at_once, singly, rtol=1e-14, atol=0, equal_nan=True)
         return filled if alike and not np.isnan(singly).all() else None
 
-    def _at_once(self, closed_form: Formula, curve: Positions, x: Array) -> Array:
+    def _at_once(self, closed_form: Formula, curve: Positions, x: Floats) -> Floats:
         """The numbers were prepared when the problem was posed, and are not again at each step."""
         numbers = {name: v[curve] if v.ndim else v for name, v in self.numbers.items()}
         numbers[self.unknown.name] = x.view()
@@ -134,7 +134,7 @@ class Curves:
         omitted = with_defaults(closed_form, numbers)
         return closed_form.outcome(Inputs(numbers, omitted, x.shape)).values
 
-    def _of_element(self, element: int) -> dict[str, Array]:
+    def _of_element(self, element: int) -> dict[str, Floats]:
         """Where each candidate has its own value of the unknown, each is solved for alone."""
         data = dict(self.data)
         for argument in self.formula.arguments:
@@ -143,7 +143,7 @@ class Curves:
                 data[argument.name] = data[argument.name].take([element], axis)
         return data
 
-    def _one_by_one(self, curves: Positions, xs: Array) -> Array:
+    def _one_by_one(self, curves: Positions, xs: Floats) -> Floats:
         """A body that takes whole vectors runs once for each distinct point."""
         sharing = 1 if self.unknown.dims else prod(self.each)
         first_curves = curves.ravel() // sharing * sharing
@@ -163,7 +163,7 @@ class Problem:
 
     curves: Curves
     curve_of_row: Positions
-    targets: Array
+    targets: Floats
     shape: tuple[int, ...]
     inputs: Inputs
 

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpformulas.array_types import Positions
+from gpformulas.array_types import Floats, Positions
 from gpformulas.inverse.curves import SHARES, Curves
 from gpformulas.matrices import spans
-from gpformulas.parameters import Array
 
 NOISE = 1e-14
 """Results this close, relative to their size, count as equal."""
@@ -20,8 +19,8 @@ class Pieces(NamedTuple):
     """Each runs from x[0] to x[1]. They are in order of curve, and then of x."""
 
     curve: Positions
-    x: Array
-    y: Array
+    x: Floats
+    y: Floats
 
 
 def survey(curves: Curves) -> Pieces:
@@ -75,7 +74,7 @@ def _within_narrow_windows(curves: Curves, chosen: Positions) -> Iterator[Pieces
         yield _within_windows(curves, block, x, curves(block, x))
 
 
-def _within_windows(curves: Curves, curve: Positions, x: Array, y: Array) -> Pieces:
+def _within_windows(curves: Curves, curve: Positions, x: Floats, y: Floats) -> Pieces:
     """Find the edges of each stretch that the formula accepts, and look at it afresh."""
     changes = np.diff(~np.isnan(y), prepend=False, append=False)
     row, column = np.nonzero(changes)
@@ -89,7 +88,7 @@ def _within_windows(curves: Curves, curve: Positions, x: Array, y: Array) -> Pie
     return _between_turns(curves, curve, x, curves(curve, x))
 
 
-def _edge(curves: Curves, curve: Positions, accepted: Array, refused: Array) -> Array:
+def _edge(curves: Curves, curve: Positions, accepted: Floats, refused: Floats) -> Floats:
     """The last accepted value on the way to a refused one."""
     edge, moving = accepted.copy(), np.flatnonzero(accepted != refused)
     curve, accepted, refused = curve[moving], accepted[moving], refused[moving]
@@ -101,7 +100,7 @@ def _edge(curves: Curves, curve: Positions, accepted: Array, refused: Array) -> 
     return edge
 
 
-def _between_turns(curves: Curves, curve: Positions, x: Array, y: Array) -> Pieces:
+def _between_turns(curves: Curves, curve: Positions, x: Floats, y: Floats) -> Pieces:
     """Cut each row of trial points, whose two ends are accepted, wherever it changes direction."""
     rise, noise = np.diff(y), NOISE * np.abs(y[:, 1:])
     up, down = rise > noise, rise < -noise
@@ -126,8 +125,8 @@ def _between_turns(curves: Curves, curve: Positions, x: Array, y: Array) -> Piec
 
 
 def _summit(
-    curves: Curves, curve: Positions, around: tuple[Array, Array, Array], y: Array, sign: Array
-) -> tuple[Array, Array]:
+    curves: Curves, curve: Positions, around: tuple[Floats, Floats, Floats], y: Floats, sign: Floats
+) -> tuple[Floats, Floats]:
     """Golden-section search for the top of sign·y. A gain within rounding does not move it."""
     low, best, high = around
     for _ in range(60 if len(curve) else 0):

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpformulas.array_types import Positions
+from gpformulas.array_types import Floats, Positions
 from gpformulas.inverse.curves import Curves
 from gpformulas.inverse.pieces import NOISE, Pieces
 from gpformulas.matrices import spans
-from gpformulas.parameters import Array
 
 _ROWS_AT_ONCE = 16_000
 _EPSILON = float(np.finfo(float).eps)
@@ -19,11 +18,11 @@ class Solutions(NamedTuple):
     """Every solution found, in order of row and then of x."""
 
     row: Positions
-    x: Array
+    x: Floats
     level: NDArray[np.bool_]
     """Whether the curve is level there, so that a whole range of values would do."""
 
-    def single(self, rows: int) -> Array:
+    def single(self, rows: int) -> Floats:
         """Each row's solution, or NaN unless there is exactly one."""
         values = np.full(rows, np.nan)
         values[self.row] = np.where(self.level, np.nan, self.x)
@@ -31,7 +30,9 @@ class Solutions(NamedTuple):
         return values
 
 
-def solutions(curves: Curves, pieces: Pieces, curve_of_row: Positions, targets: Array) -> Solutions:
+def solutions(
+    curves: Curves, pieces: Pieces, curve_of_row: Positions, targets: Floats
+) -> Solutions:
     starts = np.searchsorted(pieces.curve, np.arange(len(curves) + 1))
     parts = [Solutions(np.empty(0, np.intp), np.empty(0), np.empty(0, bool))]
     for span in spans(len(targets), _ROWS_AT_ONCE):
@@ -45,7 +46,7 @@ def solutions(curves: Curves, pieces: Pieces, curve_of_row: Positions, targets: 
     return Solutions(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _meetings(curves: Curves, pieces: Pieces, row: Positions, target: Array) -> Solutions:
+def _meetings(curves: Curves, pieces: Pieces, row: Positions, target: Floats) -> Solutions:
     miss = pieces.y - target
     on_end = (np.abs(miss) <= NOISE * np.abs(target)) & np.isfinite(target)
     x = np.where(on_end[0], pieces.x[0], np.where(on_end[1], pieces.x[1], np.nan))
@@ -66,13 +67,13 @@ def _meetings(curves: Curves, pieces: Pieces, row: Positions, target: Array) -> 
     return Solutions(row[new], x[new], level[new])
 
 
-def _is_level(curves: Curves, curve: Positions, x: Array, target: Array) -> NDArray[np.bool_]:
+def _is_level(curves: Curves, curve: Positions, x: Floats, target: Floats) -> NDArray[np.bool_]:
     step, noise = 1e-3 * np.maximum(np.abs(x), 1), NOISE * np.abs(target)
     below, above = np.abs(curves(curve, np.array([x - step, x + step]).T).T - target) <= noise
     return np.asarray(below | above)
 
 
-def _crossing(curves: Curves, curve: Positions, x: Array, miss: Array, target: Array) -> Array:
+def _crossing(curves: Curves, curve: Positions, x: Floats, miss: Floats, target: Floats) -> Floats:
     """The root between two ends that miss on opposite sides, or NaN where the curve jumps."""
     (a, b), (miss_a, miss_b) = x, miss
     # A piece can span thirty powers of ten, so first close in along the grid.
@@ -94,17 +95,17 @@ def _crossing(curves: Curves, curve: Positions, x: Array, miss: Array, target: A
 def _chandrupatla(
     curves: Curves,
     curve: Positions,
-    x: tuple[Array, Array],
-    miss: tuple[Array, Array],
-    target: Array,
-) -> tuple[Array, Array]:
+    x: tuple[Floats, Floats],
+    miss: tuple[Floats, Floats],
+    target: Floats,
+) -> tuple[Floats, Floats]:
     """Inverse quadratic steps where they are safe, else halving (10.1016/S0965-9978(96)00051-8)."""
     (a, b), (fa, fb) = x, miss
     roots, misses = np.full((2, len(a)), np.nan)
     left = np.arange(len(a))
-    share: Array = fa / (fa - fb)
+    share: Floats = fa / (fa - fb)
     for _ in range(200):
-        least: Array = 2 * _EPSILON * np.abs(a / (b - a))
+        least: Floats = 2 * _EPSILON * np.abs(a / (b - a))
         closest = np.minimum(np.abs(fa), np.abs(fb))
         going = (closest > _EPSILON * np.abs(target)) & (least < 0.5)
         if not going.all():

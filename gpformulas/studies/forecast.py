@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gpformulas.array_types import Floats
 from gpformulas.evaluation import Formula
-from gpformulas.parameters import Array
 from gpformulas.registry import formulas
 
 FITTED_FORMULA = "daetwyler_full"
@@ -113,7 +113,7 @@ def fit_me(N: ArrayLike, h2: float, accuracy: ArrayLike) -> float | None:
     if not (len(sizes) and 0 < h2 <= 1 and FITTED_FORMULA in formulas):
         return None
 
-    def loss(Me: Array) -> Any:
+    def loss(Me: Floats) -> Any:
         expected = formulas[FITTED_FORMULA](sizes, h2, Me[..., None]) ** 2
         return ((expected - accuracies * np.abs(accuracies)) ** 2).sum(axis=-1)
 
@@ -145,7 +145,7 @@ def from_learning_curve(N: ArrayLike, h2: float, accuracy: ArrayLike) -> Forecas
     growths, ceilings = np.meshgrid(np.arange(10) / 10, np.arange(100, 19, -2) / 100)
     prior = ((growths - 0.4) / 0.2) ** 2 + ((1 - ceilings) / 0.5) ** 2
 
-    def loss(Me: Array) -> Any:
+    def loss(Me: Floats) -> Any:
         segments = grown(Me[..., None], sizes / largest, growths[..., None])
         expected = ceilings[..., None] * formulas[FITTED_FORMULA](sizes, h2, segments)
         # The points share their test sets, so each errs about the curve by only ½/√N.
@@ -167,20 +167,20 @@ def from_single_step(N: int, h2: float, pedigree: float, combined: float) -> For
         return None
     baseline = pedigree**0.5
 
-    def loss(Me: Array) -> Any:
+    def loss(Me: Floats) -> Any:
         return abs(formulas[BASELINE_FORMULA](baseline, N, h2, Me) ** 2 - combined)
 
     Me = _inside(_least(loss, rounds=12))
     return Forecast(SINGLE_STEP, N, h2, Me, margin=0.03, baseline=baseline) if Me else None
 
 
-def _known(N: ArrayLike, accuracy: ArrayLike) -> tuple[Array, Array]:
+def _known(N: ArrayLike, accuracy: ArrayLike) -> tuple[Floats, Floats]:
     sizes, accuracies = np.array(np.broadcast_arrays(np.atleast_1d(N), accuracy), dtype=float)
     known = np.isfinite(accuracies)
     return sizes[known], accuracies[known]
 
 
-def _least(loss: Callable[[Array], Any], rounds: int, shape: tuple[int, ...] = ()) -> Array:
+def _least(loss: Callable[[Floats], Any], rounds: int, shape: tuple[int, ...] = ()) -> Floats:
     """The Me with the least loss, for each of an array of fits. A round narrows it tenfold."""
     low, high = np.full(shape, _LOWEST), np.full(shape, _HIGHEST)
     for _ in range(rounds):

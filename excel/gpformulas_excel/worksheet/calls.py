@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Floats
 from gpformulas.definition import Argument
 from gpformulas.errors import counted
 from gpformulas.evaluation import Formula, Outcome
-from gpformulas.parameters import Array
 from gpformulas_excel.worksheet.cells import (
     BLANK,
     ERRORS,
@@ -25,7 +25,7 @@ from gpformulas_excel.worksheet.cells import (
     error_for,
 )
 
-Evaluate = Callable[[dict[str, Array]], Outcome]
+Evaluate = Callable[[dict[str, Floats]], Outcome]
 
 
 def named(arguments: Sequence[Argument], given: Sequence[Any], usage: str) -> dict[str, Any]:
@@ -83,12 +83,12 @@ def _carry_errors(ranges: Sequence[CellArgument]) -> None:
         cells.refuse_any(cells.kinds >= min(ERRORS))
 
 
-def _data(formula: Formula, cells: Mapping[str, CellArgument]) -> dict[str, Array]:
+def _data(formula: Formula, cells: Mapping[str, CellArgument]) -> dict[str, Floats]:
     """The vectors and matrices. Rows that are blank in every one of paired ranges are skipped."""
     arguments = [a for a in formula.arguments if a.dims and a.name in cells]
     # Skipping a row would shift a matrix, or a result, that shares the axis.
     fixed = {*formula.result.dims, *(d for a in arguments if a.shape == "matrix" for d in a.dims)}
-    data: dict[str, Array] = {}
+    data: dict[str, Floats] = {}
     paired: dict[str, list[CellArgument]] = {}
     for argument in arguments:
         each = cells[argument.name]
@@ -102,7 +102,7 @@ def _data(formula: Formula, cells: Mapping[str, CellArgument]) -> dict[str, Arra
     return data
 
 
-def _without_blank_rows(ranges: Sequence[CellArgument]) -> dict[str, Array]:
+def _without_blank_rows(ranges: Sequence[CellArgument]) -> dict[str, Floats]:
     first = ranges[0]
     for cells in ranges:
         if min(cells.shape) > 1:

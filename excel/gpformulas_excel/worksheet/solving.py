@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from gpformulas.array_types import Floats
 from gpformulas.arrays import unknown_parameter
 from gpformulas.evaluation import Formula, Outcome
 from gpformulas.inverse import invert
-from gpformulas.parameters import Array
 from gpformulas.registry import formulas
 from gpformulas_excel.worksheet import calls
 from gpformulas_excel.worksheet.cells import (
@@ -29,7 +29,7 @@ def solve(name: Any, parameter: Any, target: Any, *others: Any) -> CellResult:
     between = _limits(cells.pop(unknown)) if unknown in cells else None
     advice = f'To choose one, name the arguments and add "{unknown}" with two limits.'
 
-    def evaluate(values: dict[str, Array]) -> Outcome:
+    def evaluate(values: dict[str, Floats]) -> Outcome:
         return invert(formula, unknown, values.pop(TARGET), values, between, advice)
 
     return calls.over_scenarios(formula, cells, evaluate)

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpformulas.errors import InputError, counted
+from gpformulas.matrices import spans
 from gpformulas.readers.genotypes.lines import file_of, line_runs
 from gpformulas.readers.genotypes.matrix import Copies, Genotypes, MarkerMap
 from gpformulas.readers.genotypes.store import Selection
@@ -132,8 +133,12 @@ class _Bed:
             some: Copies = self._library.read((rows, markers), dtype="float32")
             return some
         # A scan for G: looking up four calls at a time is five times as fast as the library.
-        block: Copies = _FOUR_CALLS.take(self._stored()[markers]).view(np.float32)
-        return np.asfortranarray(block[:, : self._shape[0]].T)
+        stored, individuals = self._stored()[markers], self._shape[0]
+        block = np.empty((len(stored), individuals), np.float32)
+        # A few markers at a time, so that cutting off their padding takes no second large array.
+        for span in spans(len(stored), 1 + 100_000 // individuals):
+            block[span] = _FOUR_CALLS.take(stored[span]).view(np.float32)[:, :individuals]
+        return block.T
 
     @cached_property
     def _library(self) -> Any:

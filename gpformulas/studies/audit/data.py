@@ -7,10 +7,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gpformulas import progress
+from gpformulas.array_types import Floats
 from gpformulas.genetics.kinship import Kinship
 from gpformulas.genetics.pedigree import Pedigree
 from gpformulas.genetics.symmetric import submatrix
-from gpformulas.parameters import Array
 from gpformulas.studies.audit.options import Settings
 
 
@@ -18,7 +18,7 @@ from gpformulas.studies.audit.options import Settings
 class Relatives:
     """Where some animals stand in a pedigree or a matrix. With neither, they are unrelated."""
 
-    source: Pedigree | Array | None
+    source: Pedigree | Floats | None
     rows: NDArray[np.int64]
     _known: dict[bytes, Kinship] = field(default_factory=dict, init=False, repr=False)
 
@@ -42,7 +42,7 @@ class Relatives:
 class BaseAnimals:
     """The animals that give both runs one base. `change` is whole minus partial, as read."""
 
-    change: Array
+    change: Floats
     relatives: Relatives | None
 
 
@@ -121,9 +121,9 @@ class AuditData:
     """"partial" and "whole": squared accuracies, from 0 to 1."""
     standard_errors: pd.DataFrame | None
     """"partial" and "whole": the square roots of the prediction error variances."""
-    weights: Array | None = None
+    weights: Floats | None = None
     """All above 0."""
-    pedigree_whole_ebv: Array | None = None
+    pedigree_whole_ebv: Floats | None = None
     """The whole run of the model whose partial run is "pedigree_ebv"."""
     cohorts: pd.DataFrame | None = None
     """"year", "partial" and "whole" of every animal in both runs whose birth is known."""
@@ -156,7 +156,7 @@ class AuditData:
         return {str(name): pd.factorize(x)[0] for table in tables for name, x in table.items()}
 
     @property
-    def judging_phenotypes(self) -> Array | None:
+    def judging_phenotypes(self) -> Floats | None:
         """The phenotypes, if a verdict or a test between models may rest on them."""
         usable = self.phenotypes_can_judge and "phenotype" in self.focal
         return self.focal["phenotype"].to_numpy() if usable else None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.genetics.comparing import (
     are_one_run,
     contest_of_runs,
@@ -11,7 +12,6 @@ from gpformulas.genetics.comparing import (
     overall_winner,
 )
 from gpformulas.genetics.kinship import Kinship
-from gpformulas.parameters import Array
 from gpformulas.studies.audit.compute.sample import Sample
 from gpformulas.studies.audit.data import AuditData
 
@@ -41,13 +41,13 @@ def effect_of_genotypes(data: AuditData) -> str | None:
 class _Known:
     """The animals that have a pedigree EBV and a later value, centred within their populations."""
 
-    partials: tuple[Array, Array]
-    whole: Array
-    later: Array
+    partials: tuple[Floats, Floats]
+    whole: Floats
+    later: Floats
     kinship: Kinship
 
     @classmethod
-    def of(cls, data: AuditData, later: Array) -> "_Known | None":
+    def of(cls, data: AuditData, later: Floats) -> "_Known | None":
         chosen = ~np.isnan(later + data.focal["pedigree_ebv"].to_numpy())
         if not chosen.any():
             return None

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gpformulas.parameters import Array
+from gpformulas.array_types import Floats
 
 MOVERS = 10
 
@@ -16,7 +16,7 @@ def top_size(animals: Any) -> Any:
     return np.ceil(animals / 10)
 
 
-def threshold(ebv: Array, direction: str) -> float:
+def threshold(ebv: Floats, direction: str) -> float:
     """The least favourable EBV that is still in the top tenth."""
     size = int(top_size(len(ebv)))
     return float(np.sort(ebv)[-size if direction == "higher" else size - 1])
@@ -27,7 +27,7 @@ def in_top(ebv: Any, limit: Any, direction: str) -> Any:
     return ebv >= limit if direction == "higher" else ebv <= limit
 
 
-def top_counts(partial: Array, whole: Array, direction: str) -> tuple[int, int]:
+def top_counts(partial: Floats, whole: Floats, direction: str) -> tuple[int, int]:
     """How many were in the top tenth by the partial run, and how many of those stayed there."""
     before, after = (in_top(ebv, threshold(ebv, direction), direction) for ebv in (partial, whole))
     return int(before.sum()), int((before & after).sum())
@@ -38,7 +38,7 @@ def movement(partial: Any, whole: Any, row: Any) -> Any:
     return abs(whole - partial) * (1 - row * 1e-12)
 
 
-def movers(partial: Array, whole: Array) -> list[int]:
+def movers(partial: Floats, whole: Floats) -> list[int]:
     """The rows whose EBV changed most, either way, largest first."""
     sizes = movement(partial, whole, np.arange(len(partial)))
     count = min(MOVERS, int(np.count_nonzero(sizes)))

@@ -3,14 +3,14 @@
 import numpy as np
 from scipy.special import ndtr
 
+from gpformulas.array_types import Floats
 from gpformulas.genetics.intervals import FEWEST_ANIMALS
-from gpformulas.parameters import Array
 from gpformulas.studies.audit.compute import ranking
 
 _HALVINGS = 30
 
 
-def expected_to_stay(partial: Array, whole: Array, direction: str) -> float | None:
+def expected_to_stay(partial: Floats, whole: Floats, direction: str) -> float | None:
     """Of those that `ranking.top_counts` starts from, if changes as large owed nothing to rank."""
     if len(partial) < FEWEST_ANIMALS or not np.ptp(partial) > 0:
         return None

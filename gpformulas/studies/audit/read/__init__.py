@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pandas as pd
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError, option
-from gpformulas.parameters import Array
 from gpformulas.reading import Reading
 from gpformulas.studies.audit.data import Accounting, AuditData, BaseAnimals, Tolerances
 from gpformulas.studies.audit.read import information, relatives
@@ -97,7 +97,7 @@ def _read(pair: Pair) -> AuditData:
     )
 
 
-def _focal_years(years: Array, groups: pd.DataFrame) -> pd.DataFrame | None:
+def _focal_years(years: Floats, groups: pd.DataFrame) -> pd.DataFrame | None:
     """Birth years are populations to centre within, unless the groups already part them."""
     column = pd.Series(years, groups.index).fillna(-1)
     if any(column.groupby(each.array).nunique().max() == 1 for _, each in groups.items()):
@@ -105,7 +105,7 @@ def _focal_years(years: Array, groups: pd.DataFrame) -> pd.DataFrame | None:
     return column.to_frame("birth year")
 
 
-def _cohorts(years: Array, joined: Joined) -> pd.DataFrame:
+def _cohorts(years: Floats, joined: Joined) -> pd.DataFrame:
     runs = {"partial": joined.partial - joined.base_shift, "whole": joined.whole}
     return pd.DataFrame({"year": years, **runs}).dropna()
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError, counted, listing, option
-from gpformulas.parameters import Array
 from gpformulas.readers.evidence import keyed_table, record_table
 from gpformulas.readers.ids import Ids, lookalikes, positions, require_unique
 from gpformulas.readers.solutions.checks import check_shares
@@ -51,13 +51,13 @@ class Column:
 
     within: ValueTable
     name: str
-    values: Array
+    values: Floats
 
     @property
     def table(self) -> Table:
         return self.within.table
 
-    def of(self, ids: Ids) -> Array:
+    def of(self, ids: Ids) -> Floats:
         """These animals' values, where the table has one row for each animal."""
         return at(self.values, positions(ids, self.within.unique_ids))
 
@@ -117,13 +117,13 @@ class OtherValues:
 
     def __init__(self, pair: Pair, joined: Joined) -> None:
         self._pair, self._joined = pair, joined
-        self.values: dict[str, Array] = {}
+        self.values: dict[str, Floats] = {}
         self.columns_read: dict[str, Any] = {}
-        self.all_phenotypes: Array | None = None
+        self.all_phenotypes: Floats | None = None
         self.notes: list[str] = []
         if pair.settings.pedigree_ebv is not None:
             self._run("pedigree_ebv")
-        self.pedigree_whole: Array | None = None
+        self.pedigree_whole: Floats | None = None
         if pair.settings.pedigree_whole is not None:
             self._run("pedigree_whole")
             self.pedigree_whole = self.values.pop("pedigree_whole")
@@ -145,7 +145,7 @@ class OtherValues:
         self._keep(role, column.values, ids, f"{noun} in {column.table.name}")
         return column
 
-    def _keep(self, role: str, values: Array, ids: Ids, what: str) -> None:
+    def _keep(self, role: str, values: Floats, ids: Ids, what: str) -> None:
         focal = self._joined.focal_ids
         rows = positions(focal, ids)
         self.values[role] = at(values, rows)

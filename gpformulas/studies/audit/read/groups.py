@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError, option
-from gpformulas.parameters import Array
 from gpformulas.readers.animals import read_animals
 from gpformulas.readers.dates import read_dates
 from gpformulas.readers.ids import Ids, lookalikes, positions, spelt_alike
@@ -77,7 +77,7 @@ def _levels(ids: Ids, column: str, pair: Pair) -> "tuple[str, pd.Series[Any]]":
     return table.columns[table.position(column)], spelt_alike(levels)
 
 
-def birth_years(joined: Joined, pair: Pair) -> Array | None:
+def birth_years(joined: Joined, pair: Pair) -> Floats | None:
     """For each row of the partial run, from the column that was named or that is headed so."""
     stated = pair.settings.birth
     if not (stated or pair.settings.animals):
@@ -88,7 +88,7 @@ def birth_years(joined: Joined, pair: Pair) -> Array | None:
     return at(years, pair.reading.once(positions, joined.ids, listed))
 
 
-def _years(table: Table, stated: str | None) -> Array | None:
+def _years(table: Table, stated: str | None) -> Floats | None:
     if stated:
         return read_dates(table, stated).years()
     # Nobody asked for this column, so what is in it must not stop the audit.

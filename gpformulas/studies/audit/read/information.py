@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError, listing, option
-from gpformulas.parameters import Array
 from gpformulas.readers.ids import Ids, positions
 from gpformulas.readers.pedigrees import Parentage
 from gpformulas.studies.audit.data import Gain
@@ -56,7 +56,7 @@ def read(pair: Pair, joined: Joined) -> Information:
     return Information(reliabilities, errors, gain and replace(gain, in_the_runs=in_the_runs))
 
 
-def weights(pair: Pair, joined: Joined) -> Array | None:
+def weights(pair: Pair, joined: Joined) -> Floats | None:
     """The focal animals' weights, NaN where there is none."""
     if (source := pair.settings.weights) is None:
         return None
@@ -100,7 +100,7 @@ def why_phenotypes_cannot_judge(pair: Pair, joined: Joined) -> str | None:
     return None
 
 
-def _both(joined: Joined, before: Array | None, after: Array | None) -> pd.DataFrame | None:
+def _both(joined: Joined, before: Floats | None, after: Floats | None) -> pd.DataFrame | None:
     """A column of each run, for the focal animals."""
     if before is None or after is None:
         return None
@@ -115,7 +115,7 @@ def _reliabilities(pair: Pair, joined: Joined) -> pd.DataFrame | None:
     return pd.DataFrame({run: _in_file(run, ids, pair) for run in ("partial", "whole")}, ids)
 
 
-def _in_run(run: TraitRun, pair: Pair) -> Array | None:
+def _in_run(run: TraitRun, pair: Pair) -> Floats | None:
     solutions, settings = run.solutions, pair.settings
     if (found := solutions.reliabilities.get(run.label)) is not None:
         # Only BLUPF90 has levels. Other layouts say what their column holds.
@@ -127,7 +127,7 @@ def _in_run(run: TraitRun, pair: Pair) -> Array | None:
     return as_reliabilities(found, accuracy_kind(pair, solutions.name, says_bif=says_bif))
 
 
-def _in_file(run: str, ids: Ids, pair: Pair) -> Array:
+def _in_file(run: str, ids: Ids, pair: Pair) -> Floats:
     column = read_column(f"{run}_reliability", "reliability_column", pair, are_shares=True)
     shares, header = column.of(ids), column.name.lower()
     if "rel" in header or not (pair.settings.accuracy_kind or "acc" in header or "bif" in header):
@@ -145,11 +145,11 @@ def _is_maternal(settings: Settings) -> bool | None:
     return None if (settings.effect or "")[:1].isdigit() and "direct" not in called else False
 
 
-def _rise(runs: pd.DataFrame) -> Array:
+def _rise(runs: pd.DataFrame) -> Floats:
     return (runs["whole"] - runs["partial"]).to_numpy()
 
 
-def _gain(what: str, rise: Array, step: float) -> Gain | None:
+def _gain(what: str, rise: Floats, step: float) -> Gain | None:
     known = rise[~np.isnan(rise)]
     gained, lost = int(np.sum(known > step)), int(np.sum(known < -step))
     if lost > max(gained, len(known) / 10):
@@ -160,7 +160,7 @@ def _gain(what: str, rise: Array, step: float) -> Gain | None:
     return Gain(gained, len(known), what) if len(known) else None
 
 
-def _records_gained(pair: Pair, joined: Joined) -> tuple[str, Array]:
+def _records_gained(pair: Pair, joined: Joined) -> tuple[str, Floats]:
     settings, ids = pair.settings, joined.focal_ids
     pedigree = None if settings.pedigree is None else pair.read("pedigree")
     columns = [
@@ -202,6 +202,6 @@ def _mothering(calves: Ids, pedigree: Parentage) -> Ids:
     return dams.append(_parents(dams, pedigree))
 
 
-def _counts(listed: Ids, ids: Ids) -> Array:
+def _counts(listed: Ids, ids: Ids) -> Floats:
     owners = positions(listed, ids)
     return np.bincount(owners[owners >= 0], minlength=len(ids)).astype(float)

@@ -6,9 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from gpformulas.array_types import Mask, Positions
+from gpformulas.array_types import Floats, Mask, Positions
 from gpformulas.errors import InputError, counted, listing, option
-from gpformulas.parameters import Array
 from gpformulas.readers.ids import Ids, lookalikes, positions
 from gpformulas.studies.audit.data import Counts
 from gpformulas.studies.audit.options import is_word
@@ -30,8 +29,8 @@ class Joined:
     """The arrays follow the partial run's rows, which `focal` and `base` point to."""
 
     ids: Ids
-    partial: Array
-    whole: Array
+    partial: Floats
+    whole: Floats
     rows_in_whole: Positions
     focal: Positions
     base: Positions | None
@@ -113,7 +112,7 @@ def join(pair: Pair) -> Joined:
     )
 
 
-def at(values: Array, rows: Positions) -> Array:
+def at(values: Floats, rows: Positions) -> Floats:
     """`values[rows]`, with NaN where a row is -1."""
     found = values.take(rows)
     found[rows < 0] = np.nan
@@ -214,7 +213,7 @@ def _other_scale(pair: Pair, others: pd.DataFrame) -> float | None:
     return scale
 
 
-def _require_something_to_say(partial: Array, whole: Array, notes: list[str]) -> None:
+def _require_something_to_say(partial: Floats, whole: Floats, notes: list[str]) -> None:
     if len(partial) < FEWEST_FOCAL:
         problem = (
             "Too few animals to say anything: the runs share "

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtri
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError, option
-from gpformulas.parameters import Array
 from gpformulas.studies.audit.options import Settings
 from gpformulas.studies.audit.read.pairs import Pair, TraitRun
 
@@ -55,7 +55,7 @@ def _require_kind_stated(run: TraitRun, settings: Settings) -> None:
         )
 
 
-def _probabilities(run: TraitRun, settings: Settings) -> Array:
+def _probabilities(run: TraitRun, settings: Settings) -> Floats:
     """Shares or percentages, which are deviations from the incidence if some are negative."""
     values, start = run.values, 0.0
     if (values < 0).any():
@@ -92,6 +92,6 @@ def accuracy_kind(pair: Pair, where: str, *, says_bif: bool) -> str:
     return "r"
 
 
-def as_reliabilities(accuracies: Array, kind: str) -> Array:
+def as_reliabilities(accuracies: Floats, kind: str) -> Floats:
     """A BIF accuracy is 1 − √(1 − r²)."""
     return {"r": accuracies**2, "bif": 1 - (1 - accuracies) ** 2}.get(kind, accuracies)

@@ -15,9 +15,9 @@ from typing import Any
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError, listing, option, spelt
 from gpformulas.options import ByName
-from gpformulas.parameters import Array
 from gpformulas.readers.solutions import Solutions
 from gpformulas.reading import Reading, in_parallel
 from gpformulas.studies.audit.options import (
@@ -43,7 +43,7 @@ class TraitRun:
     label: str
 
     @property
-    def values(self) -> Array:
+    def values(self) -> Floats:
         return self.solutions.values[self.label]
 
 

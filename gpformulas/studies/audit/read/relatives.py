@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError
 from gpformulas.genetics.intervals import are_parent_averages
 from gpformulas.genetics.pedigree import Pedigree
-from gpformulas.parameters import Array
 from gpformulas.readers.ids import Ids, positions, require_present
 from gpformulas.studies.audit.data import Relatives
 from gpformulas.studies.audit.read.joining import Joined, at
@@ -46,7 +46,7 @@ def uses_markers(pair: Pair, joined: Joined, parents: NDArray[np.int64]) -> bool
     distinct, places = np.unique(parents, return_inverse=True)
     ids = pair.read("pedigree").ids[distinct]
 
-    def averaged_in(run: TraitRun, ebvs: Array) -> bool:
+    def averaged_in(run: TraitRun, ebvs: Floats) -> bool:
         rows = np.where(distinct < 0, -1, positions(ids, run.solutions.ids))
         return are_parent_averages(ebvs, *at(run.values, rows[places]))
 
@@ -61,5 +61,5 @@ def uses_markers(pair: Pair, joined: Joined, parents: NDArray[np.int64]) -> bool
     return True
 
 
-def _relatives(source: Pedigree | Array, rows: bytes) -> Relatives:
+def _relatives(source: Pedigree | Floats, rows: bytes) -> Relatives:
     return Relatives(source, np.frombuffer(rows, np.int64))

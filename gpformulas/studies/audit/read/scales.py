@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gpformulas.array_types import Floats
 from gpformulas.errors import InputError, option
-from gpformulas.parameters import Array
 from gpformulas.studies.audit.data import Relatives
 from gpformulas.studies.audit.options import Settings
 from gpformulas.studies.binding import needed
@@ -32,7 +32,7 @@ class Scales:
         return {name: value for name, value in vars(self).items() if isinstance(value, float)}
 
 
-def scales(settings: Settings, phenotypes: Array | None, relatives: Relatives | None) -> Scales:
+def scales(settings: Settings, phenotypes: Floats | None, relatives: Relatives | None) -> Scales:
     """What the settings give, and what follows for a threshold trait or for inbred lines."""
     found = _of_the_trait(settings, phenotypes)
     if not (settings.inbred and found.var_g) or settings.var_g_focal:
@@ -44,7 +44,7 @@ def scales(settings: Settings, phenotypes: Array | None, relatives: Relatives | 
     return replace(found, var_g=2 * found.var_g, notes=[*found.notes, note])
 
 
-def _of_the_trait(settings: Settings, phenotypes: Array | None) -> Scales:
+def _of_the_trait(settings: Settings, phenotypes: Floats | None) -> Scales:
     var_g = settings.var_g or settings.var_g_focal
     scores = np.unique(phenotypes[~np.isnan(phenotypes)]) if phenotypes is not None else np.empty(0)
     categories = len(scores) if len(scores) <= _MOST_CATEGORIES and not (scores % 1).any() else 0
@@ -74,7 +74,7 @@ def _of_the_trait(settings: Settings, phenotypes: Array | None) -> Scales:
 
 
 def _threshold(
-    settings: Settings, var_g: float | None, phenotypes: Array | None, categories: int
+    settings: Settings, var_g: float | None, phenotypes: Floats | None, categories: int
 ) -> Scales:
     liability, observed, incidence = settings.h2, settings.h2_observed, settings.incidence
     notes: list[str] = []
