@@ -38,7 +38,6 @@ class Scenario:
     only_the_best: bool = False
     weighted: bool = False
     pooled: bool = False
-    held_to_target: bool = True
 
     @property
     def is_selected(self) -> bool:
@@ -95,7 +94,7 @@ SCENARIOS = [
     ),
     Scenario("GBLUP, 10 sires, G of the focal", replace(FEW, genomic=True), given="G of the focal"),
     Scenario("GBLUP, 2,000 focal, 400 sires, pedigree", SMALL_FAMILIES),
-    Scenario("The same, 500 loci, pedigree", SMALL_GENOME, held_to_target=False),
+    Scenario("The same, 500 loci, pedigree", SMALL_GENOME),
     Scenario("The same, 500 loci, G", SMALL_GENOME, given="G"),
 ]
 
@@ -266,7 +265,7 @@ def main() -> int:
             result = measure(scenario, given.replicates, given.seed)
             cells = [cell(scenario, result, name) for name in COLUMNS]
             print_row(scenario.name, *cells)
-            missed |= scenario.held_to_target and "**" in "".join(cells)
+            missed |= "**" in "".join(cells)
             widths.append(result.get("known bias width"))
     median = pd.Series(widths, dtype=float).median()
     print(f"\nMedian width of bias with reliabilities: ×{median:.2f}")
