@@ -26,6 +26,8 @@ FURTHEST_EXTRAPOLATION = 2
 #: The independent segments assumed behind a genomic evaluation when only a pedigree is given:
 #: Goddard's (2009) Me for an effective size of 100 and 15 chromosomes of one Morgan.
 SEGMENTS = 500
+#: A contest of two models holds its level with twice as many, and with fewer loses power.
+SEGMENTS_IN_A_CONTEST = 1000
 #: Ancestors are better known than their descendants. Their share of its uncertainty, as fitted.
 ANCESTORS_UNCERTAINTY = 0.45
 #: The records of other animals than these tell of their ancestors too. Their worth, as fitted.
@@ -148,7 +150,8 @@ def variance_along(
 ) -> float:
     """e′De, with D fitted to a residual from `regressors` (n × k). All three are centred."""
     fit = ChangeVariance.fitted(residual, kinship, regressors)
-    return float(fit.along(e) + _hidden(kinship, genomic) * (residual @ residual) * (e @ e))
+    hidden = _hidden(kinship, genomic, SEGMENTS_IN_A_CONTEST)
+    return float(fit.along(e) + hidden * (residual @ residual) * (e @ e))
 
 
 def t_quantile(kinship: Kinship) -> float:
@@ -162,9 +165,9 @@ def families(kinship: Kinship) -> float:
     return float(max(FEWEST_DEGREES, t[2] ** 2 / t[4]))
 
 
-def _hidden(kinship: Kinship, genomic: bool) -> float:
+def _hidden(kinship: Kinship, genomic: bool, segments: int = SEGMENTS) -> float:
     """The variance of true relationships about those given. It adds to each 1/degrees."""
-    return 1 / SEGMENTS if genomic and kinship.from_pedigree else 0
+    return 1 / segments if genomic and kinship.from_pedigree else 0
 
 
 def _reach(variance: float, degrees: float) -> float:
