@@ -24,10 +24,10 @@ FEWEST_ALARM_DEGREES = 10
 #: How far past the observed families the variance of the mean may be extrapolated.
 FURTHEST_EXTRAPOLATION = 2
 #: The independent segments assumed behind a genomic evaluation when only a pedigree is given:
-#: Goddard's (2009) Me for an effective size of 100 and 15 chromosomes of one Morgan.
-SEGMENTS = 500
-#: A contest of two models holds its level with twice as many, and with fewer loses power.
-SEGMENTS_IN_A_CONTEST = 1000
+#: Goddard's (2009) Me for an effective size of 100 and 30 chromosomes of one Morgan.
+SEGMENTS = 1000
+#: That is a guess. So no number of families takes a slope's variance below so many times its part.
+SMALLER_GENOME = 3
 #: Ancestors are better known than their descendants. Their share of its uncertainty, as fitted.
 ANCESTORS_UNCERTAINTY = 0.45
 #: The records of other animals than these tell of their ancestors too. Their worth, as fitted.
@@ -150,8 +150,7 @@ def variance_along(
 ) -> float:
     """e′De, with D fitted to a residual from `regressors` (n × k). All three are centred."""
     fit = ChangeVariance.fitted(residual, kinship, regressors)
-    hidden = _hidden(kinship, genomic, SEGMENTS_IN_A_CONTEST)
-    return float(fit.along(e) + hidden * (residual @ residual) * (e @ e))
+    return float(fit.along(e) + _hidden(kinship, genomic) * (residual @ residual) * (e @ e))
 
 
 def t_quantile(kinship: Kinship) -> float:
@@ -165,9 +164,9 @@ def families(kinship: Kinship) -> float:
     return float(max(FEWEST_DEGREES, t[2] ** 2 / t[4]))
 
 
-def _hidden(kinship: Kinship, genomic: bool, segments: int = SEGMENTS) -> float:
+def _hidden(kinship: Kinship, genomic: bool) -> float:
     """The variance of true relationships about those given. It adds to each 1/degrees."""
-    return 1 / segments if genomic and kinship.from_pedigree else 0
+    return 1 / SEGMENTS if genomic and kinship.from_pedigree else 0
 
 
 def _reach(variance: float, degrees: float) -> float:
@@ -251,7 +250,10 @@ def _regression_margins(
     # Where only the best gain information, the animals with most leverage also move most.
     uneven = max(1, float(np.mean((x * residual) ** 2) / np.mean(x**2) / np.mean(residual**2)))
     unseen = float(hidden * residual @ residual / (x @ x))
-    variance = float(uneven * fit.along(x) / (x @ x) ** 2) + unseen
+    seen = float(uneven * fit.along(x) / (x @ x) ** 2)
+    variance = max(seen + unseen, SMALLER_GENOME * unseen)
+    if unseen:
+        hidden *= (variance - seen) / unseen
     slope_degrees = min(families(kinship), kinship.degrees - 1)
     half = _reach(variance, slope_degrees)
     margins: dict[IntervalKind, Margin] = {

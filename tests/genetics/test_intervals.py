@@ -270,7 +270,7 @@ def test_segments_hidden_from_a_pedigree_keep_the_slope_uncertain_however_many_a
         for genomic in (True, False)
     )
     assert plain == pytest.approx(1.96 / 20_000**0.5, rel=0.05)
-    assert genomic == pytest.approx(1.96 * (1 / 20_000 + 1 / 500) ** 0.5, rel=0.05)
+    assert genomic == pytest.approx(1.96 * (3 / 1000) ** 0.5, rel=0.05)
 
 
 @pytest.mark.parametrize("genomic", [False, True])

@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from gpformulas.genetics.intervals import Margin
+from gpformulas.genetics.intervals import SMALLER_GENOME, Margin
 from gpformulas.studies.audit.compute.figures import Figure, Needs
 from gpformulas.studies.audit.compute.sample import Sample
 from gpformulas.studies.audit.compute.verdicts import (
@@ -94,7 +94,8 @@ class Judge:
 def _times(margin: Margin, check: Check, room: float) -> float:
     """More families shrink all of the variance but that for hidden segments."""
     wanted = (room / _ROOM_TO_SPARE / (check.high - check.value)) ** 2
-    return (1 - margin.hidden) / (wanted - margin.hidden) if wanted > margin.hidden else np.inf
+    can_be_reached = wanted > SMALLER_GENOME * margin.hidden
+    return (1 - margin.hidden) / (wanted - margin.hidden) if can_be_reached else np.inf
 
 
 def _rounded_up(count: float) -> int:
