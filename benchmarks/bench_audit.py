@@ -8,7 +8,7 @@ import pandas as pd
 
 import gpformulas as gp
 from bench_pedigree import herd
-from timing import GPFORMULAS, Row, best_of, process
+from timing import GPFORMULAS, Row, best_of, capped, process
 
 GENERATIONS = 10
 MOST_MEGABYTES = 1500
@@ -42,7 +42,7 @@ def _audit(folder: Path, animals: int, focal: int, sires: int) -> Iterator[Row]:
     command = [*GPFORMULAS, "audit", *options, "--var-g", 1, "--base", "others"]
     workbook = folder / "audit.xlsx"
     for interface, more in (("command line", []), ("workbook", ["-o", workbook, "--force"])):
-        seconds, megabytes = process([*command, *more])
+        seconds, megabytes = process(capped(8, [*command, *more]))
         assert megabytes < MOST_MEGABYTES * max(1, animals / 1_000_000)
         yield Row(work, interface, seconds, megabytes=megabytes)
 

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from bench_pedigree import herd
-from timing import GPFORMULAS, Row, process
+from gpformulas.genetics.pedigree import Pedigree
+from timing import GPFORMULAS, Row, capped, process
 
 
 def rows(folder: Path) -> Iterator[Row]:
@@ -27,7 +28,8 @@ def _compare(folder: Path, animals: int, focal: int) -> Iterator[Row]:
     np.savetxt(folder / "focal.txt", ids[-focal:], "%d")
     words = [*GPFORMULAS, "compare", "--focal", folder / "focal.txt"]
     words += ["--pedigree", folder / "pedigree.csv"]
-    known, news = rng.normal(size=(2, animals))
+    everyone = Pedigree(sire, dam).among(np.arange(animals))
+    known, news = everyone.draw(rng), everyone.draw(rng)
     for model in ("old", "new"):
         partial = known + rng.normal(scale=0.4, size=animals)
         for run, ebvs in (("partial", partial), ("whole", partial + news)):
@@ -39,5 +41,5 @@ def _compare(folder: Path, animals: int, focal: int) -> Iterator[Row]:
         ("command line", []),
         ("workbook", ["-o", folder / "c.xlsx", "--force"]),
     ):
-        seconds, megabytes = process([*words, *more])
+        seconds, megabytes = process(capped(4, [*words, *more]))
         yield Row(work, interface, seconds, megabytes=megabytes)

@@ -88,7 +88,7 @@ def gaston_seconds(folder: Path, expected: Any, *tests: Path) -> float | None:
 def timed(work: str, study: str, options: dict[str, Any], *peer: Any, repeats: int = 1) -> Row:
     words = [f"{name}={value}" for name, value in options.items() if name != "output"]
     output = ["-o", options["output"], "--force"] if "output" in options else []
-    seconds, megabytes = process(capped(4, [*GPFORMULAS, study, *words, *output]), repeats)
+    seconds, megabytes = process(capped(10, [*GPFORMULAS, study, *words, *output]), repeats)
     is_workbook = str(options.get("output")).endswith(".xlsx")
     interface = "workbook" if is_workbook else "command line"
     return Row(work, interface, seconds, *peer, megabytes=megabytes)
@@ -140,6 +140,9 @@ def large_rows(folder: Path) -> Iterator[Row]:
         yield timed(f"{work}, {size}", "crossval", inputs | options)
     work = f"Three tests with genotype by environment, {INDIVIDUALS // 6} lines in 4 trials"
     yield timed(work, "crossval", inputs | trials)
-    large = herd(folder / "large", 6000, 20_000)
-    yield timed("10-fold, 6,000 × 20,000", "crossval", large)
-    yield timed("predict with reliabilities, 6,000 × 20,000", "predict", large)
+    large, size = (
+        herd(folder / "large", 10 * INDIVIDUALS, MARKERS),
+        f"{10 * INDIVIDUALS:,} × {MARKERS:,}",
+    )
+    yield timed(f"5-fold, {size}", "crossval", large | {"folds": 5})
+    yield timed(f"predict with reliabilities, {size}", "predict", large)

@@ -13,7 +13,7 @@ from bed_reader import to_bed
 import gpformulas as gp
 from gpformulas.inputs import Relationships
 from gpformulas.reading import read_input
-from timing import GPFORMULAS, Row, best_of, process
+from timing import GPFORMULAS, Row, best_of, capped, process
 
 RRBLUP = """
 paths <- commandArgs(TRUE)
@@ -80,7 +80,7 @@ def rows(folder: Path) -> Iterator[Row]:
 def matrix_row(folder: Path, individuals: int, markers: int = 50_000) -> Row:
     bed = write_bed(folder / "g.bed", simulate(individuals, markers, missing=0.005))
     command = [*GPFORMULAS, "grm", "--genotypes", bed, "-o", folder / "g", "--force"]
-    seconds, megabytes = process(command, 2 if individuals <= 5000 else 1)
+    seconds, megabytes = process(capped(4, command), 2 if individuals <= 5000 else 1)
     peer = None
     if shutil.which("plink2"):
         relate = ["--make-rel", "cov", "meanimpute", "bin4", "--threads", os.cpu_count()]
@@ -150,6 +150,7 @@ def large_rows(folder: Path) -> Iterator[Row]:
     yield from text_rows(folder, 10)
     for individuals, markers in ((100_000, 5000), (20_000, 20_000)):
         bed = write_bed(folder / "large.bed", simulate(individuals, markers))
-        seconds, megabytes = process(candidates_command(bed, individuals, individuals // 10))
+        command = candidates_command(bed, individuals, individuals // 10)
+        seconds, megabytes = process(capped(10, command))
         work = f"candidates, {individuals:,} × {markers:,}, a tenth of them candidates"
         yield Row(work, "command line", seconds, megabytes=megabytes)
