@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import blas
 
 from gpformulas import progress
 from gpformulas.array_types import Floats, Positions
@@ -19,6 +18,7 @@ from gpformulas.genetics.algebra import (
     log_determinant,
     lower_square,
     product,
+    substitute,
 )
 from gpformulas.genetics.gblup.cells import NO_RESIDUAL
 from gpformulas.genetics.gblup.estimates import Fit, Variances
@@ -158,8 +158,8 @@ class Search:
             left[size:, size:] = with_design[columns[:, None], columns]
             factor = cholesky(left, NO_RESIDUAL)
             right = np.concatenate([applied[held, y], with_design[columns, y]])
-            half = blas.dtrsv(factor, right, lower=True)
-            unknowns = blas.dtrsv(factor, half, lower=True, trans=1)
+            half = substitute(factor, right[:, None])[:, 0]
+            unknowns = substitute(factor, half[:, None], back=True)[:, 0]
             unexplained = max(squares[y] - half @ half, 1e-100)
             effects = np.zeros(width)
             effects[columns] = unknowns[size:]
