@@ -219,9 +219,9 @@ def _shared_kinship(kinship: Kinship, own: float, cancelled: float) -> float:
     within = max(t[4] / t[3], n * kinship.recent_mean, own) - own
     # A finite genome spreads G's eigenvalues as families do, but moves no mean.
     within = max(within - 1.5 * n * kinship.chance_variance, within / 3)
-    hidden = 1 if kinship.from_pedigree else HIDDEN_BY_CENTRING
-    whole = n * (hidden * kinship.mean - cancelled) - own
-    return float(np.sqrt(within * max(whole, hidden * within)))
+    uncentring = 1 if kinship.from_pedigree else HIDDEN_BY_CENTRING
+    whole = n * (uncentring * kinship.mean - cancelled) - own
+    return float(np.sqrt(within * max(whole, uncentring * within)))
 
 
 def _reach_with(base: Base, half: float, focal_scale: float) -> float:
